@@ -52,6 +52,7 @@ mod decimal;
 mod job;
 mod modulus;
 mod simd;
+mod text;
 
 pub use count::{Count, ParseCountError};
 pub use job::Job;

@@ -19,6 +19,7 @@ const BAR_STEPS: u64 = 1000;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Verbosity {
+    /// No progress and no remarks.
     Quiet,
     /// A bar, if standard error is a terminal.
     Bar,
@@ -33,11 +34,18 @@ pub struct Console {
 
 impl Console {
     pub fn new(verbosity: Verbosity) -> Self {
-        let hidden = verbosity == Verbosity::Bar && !io::stderr().is_terminal();
-        Self { verbosity: if hidden { Verbosity::Quiet } else { verbosity }, bar: Arc::default() }
+        Self { verbosity, bar: Arc::default() }
     }
 
-    /// One line of standard error. If that cannot be written there is nowhere left to say so.
+    /// A line that starts with `note:`, which `--quiet` silences.
+    pub fn remark(&self, message: impl Display) {
+        if self.verbosity != Verbosity::Quiet {
+            self.note(format_args!("note: {message}"));
+        }
+    }
+
+    /// One line of standard error, even under `--quiet`: a warning, or something that was asked
+    /// for. If that cannot be written there is nowhere left to say so.
     pub fn note(&self, message: impl Display) {
         let line = format!("{message}\n");
         let _ = self.above_bar(|| io::stderr().write_all(line.as_bytes()));
@@ -58,7 +66,8 @@ impl Console {
         share: impl Fn() -> Option<f64> + Send,
         work: impl FnOnce() -> T,
     ) -> T {
-        if self.verbosity == Verbosity::Quiet {
+        let is_hidden = self.verbosity == Verbosity::Bar && !io::stderr().is_terminal();
+        if is_hidden || self.verbosity == Verbosity::Quiet {
             return work();
         }
         thread::scope(|scope| {

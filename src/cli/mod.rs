@@ -9,6 +9,7 @@ mod output;
 mod output_file;
 mod parse;
 mod signals;
+mod source;
 mod units;
 
 use std::io::Write;

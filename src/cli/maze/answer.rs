@@ -7,8 +7,9 @@ use gridcount::maze::{self, DEFAULT_MODULUS, Error, Maze};
 use gridcount::{Count, Job, Modulus};
 
 use super::Method;
-use super::input::{Case, Input, one_line};
+use super::input::{Case, Input};
 use crate::cli::output::{Field, Format};
+use crate::cli::source::one_line;
 use crate::cli::{Context, Failure};
 
 #[derive(Clone, Copy)]
@@ -103,7 +104,7 @@ impl<'a> Printer<'a> {
 
     pub fn note(&mut self, note: impl Display) -> Result<(), Failure> {
         self.flush()?;
-        self.context.console.note(format_args!("note: {note}"));
+        self.context.console.remark(note);
         Ok(())
     }
 

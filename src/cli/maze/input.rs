@@ -1,16 +1,17 @@
 //! The files to read, as one sequence of mazes, notes and failures.
 
 use std::borrow::Cow;
-use std::fs::{self, File};
-use std::io::{self, ErrorKind, Read};
+use std::fs;
+use std::io::Read;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use gridcount::maze::{Layout, LetterCase, Maze, ReadError, ReadErrorKind, Reader};
 
 use crate::cli::Failure;
+use crate::cli::console::Console;
+use crate::cli::source::{self, STDIN};
 
-pub const STDIN: &str = "-";
 /// What an event takes besides its cells.
 const EVENT_BYTES: usize = 256;
 
@@ -20,6 +21,7 @@ pub struct Input {
     pub letter_case: Option<LetterCase>,
     /// The answers are modulo a number that the user did not choose.
     pub modulus_is_assumed: bool,
+    pub console: Console,
 }
 
 pub struct Case {
@@ -55,10 +57,7 @@ impl Event {
 impl Input {
     /// The name of a file, for messages.
     pub fn name(&self, file: usize) -> Cow<'_, str> {
-        match &self.paths[file] {
-            path if path == Path::new(STDIN) => "standard input".into(),
-            path => one_line(path.to_string_lossy()),
-        }
+        source::name(&self.paths[file])
     }
 
     /// The size of all the input, unless some of it is a stream.
@@ -81,12 +80,9 @@ impl Input {
             true => ControlFlow::Continue(()),
             false => ControlFlow::Break(()),
         };
-        let flow = match open(&self.paths[file]) {
+        let flow = match source::open(&self.paths[file], "mazes", &self.console) {
             Ok(source) => self.read_cases(file, source, &mut send),
-            Err(error) => {
-                let message = format!("{}: cannot open: {error}", self.name(file));
-                send(Event::Broken(io_failure(error.kind(), message)))
-            }
+            Err(failure) => send(Event::Broken(failure)),
         };
         flow.is_continue()
     }
@@ -138,25 +134,9 @@ impl Input {
     }
 }
 
-/// A name with nothing in it that could pass for the end of a line or a column.
-pub fn one_line(name: Cow<'_, str>) -> Cow<'_, str> {
-    match name.contains(char::is_control) {
-        true => name.replace(char::is_control, "\u{fffd}").into(),
-        false => name,
-    }
-}
-
-fn open(path: &Path) -> io::Result<Box<dyn Read>> {
-    Ok(if path == Path::new(STDIN) {
-        Box::new(io::stdin().lock())
-    } else {
-        Box::new(File::open(path)?)
-    })
-}
-
 fn read_failure(name: &str, error: &ReadError) -> Failure {
     let mend = match error.kind() {
-        ReadErrorKind::Io(kind) => return io_failure(kind, format!("{name}: {error}")),
+        ReadErrorKind::Io(kind) => return source::io_failure(kind, format!("{name}: {error}")),
         ReadErrorKind::NeedsLayout => {
             "; mend it, or give --layout cases, square, rectangle or bare"
         }
@@ -164,14 +144,4 @@ fn read_failure(name: &str, error: &ReadError) -> Failure {
         _ => "",
     };
     Failure::invalid(format!("{name}: {error}{mend}"))
-}
-
-/// A name that is not a file's is a bad argument; anything else is the system's failure.
-fn io_failure(kind: ErrorKind, message: String) -> Failure {
-    match kind {
-        ErrorKind::NotFound | ErrorKind::IsADirectory | ErrorKind::NotADirectory => {
-            Failure::invalid(message)
-        }
-        _ => Failure::failed(message),
-    }
 }

@@ -16,7 +16,7 @@ use gridcount::Modulus;
 use gridcount::maze::{DEFAULT_MODULUS, LetterCase};
 
 use super::output_file::OutputFile;
-use super::{Context, Failure, parse};
+use super::{Context, Failure, parse, source};
 use answer::Question;
 use input::Input;
 use judge::{Judge, LayoutArg};
@@ -125,7 +125,7 @@ fn solve(args: SolveArgs, context: &mut Context) -> Result<(), Failure> {
         Question::Paths { method: args.method, modulus }
     };
     let input = Input {
-        paths: if args.files.is_empty() { vec![input::STDIN.into()] } else { args.files },
+        paths: if args.files.is_empty() { vec![source::STDIN.into()] } else { args.files },
         layout: args.judge.map(Judge::layout).or(args.layout.and_then(LayoutArg::given)),
         letter_case: args.letter_case.map(|choice| match choice {
             LetterCaseArg::Fold => LetterCase::Fold,
@@ -133,6 +133,7 @@ fn solve(args: SolveArgs, context: &mut Context) -> Result<(), Failure> {
         }),
         modulus_is_assumed: chosen_modulus.is_none()
             && matches!(question, Question::Paths { modulus: Some(_), .. }),
+        console: context.console.clone(),
     };
     match picture {
         Some(file) => draw(&input, question, file, context),

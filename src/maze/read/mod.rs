@@ -1,7 +1,6 @@
 //! Reading mazes from text as people save it.
 
 mod bare;
-mod decode;
 mod detect;
 mod draft;
 mod error;
@@ -10,6 +9,7 @@ mod lines;
 #[cfg(test)]
 mod tests;
 mod token;
+mod utf16;
 
 use std::fmt;
 use std::io::Read;

@@ -36,11 +36,12 @@ fn assert_reads(text: impl AsRef<[u8]>, expected: &str) {
 
 #[test]
 fn every_way_of_saving_gives_the_same_maze() {
-    let saved: [fn(&str) -> String; 15] = [
+    let saved: [fn(&str) -> String; 16] = [
         |text| text.to_owned(),
         |text| text.trim_end().to_owned(),
         |text| text.replace('\n', "\r\n"),
         |text| text.replace('\n', "\r"),
+        |text| text.replace('\n', "\r\r\n"),
         |text| text.replace('\n', " \t\n  "),
         |text| text.replace('\n', "\u{a0}\u{200b}\n"),
         |text| format!("\u{feff}{text}"),
@@ -65,10 +66,11 @@ fn every_way_of_saving_gives_the_same_maze() {
                 marked.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>(),
                 SAMPLE,
             );
-            assert_reads(
-                text.encode_utf16().flat_map(u16::to_be_bytes).collect::<Vec<_>>(),
-                SAMPLE,
-            );
+            for order in [u16::to_le_bytes, u16::to_be_bytes] {
+                let unmarked: Vec<u8> = text.encode_utf16().flat_map(order).collect();
+                assert_reads(&unmarked, SAMPLE);
+                assert_reads([&unmarked[..], b"\x1a"].concat(), SAMPLE);
+            }
         }
     }
 }
@@ -206,7 +208,7 @@ fn a_maze_comes_before_any_later_input_is_asked_for() {
             Err(io::ErrorKind::WouldBlock.into())
         }
     }
-    for text in ["2\n2\nAB\nBA\n", "2\r2\rAB\rBA\r", "AB\nBA\n\n"] {
+    for text in ["2\n2\nAB\nBA\n", "2\r2\rAB\rBA\r", "AB\nBA\n\n", "AB\rBA\r\r"] {
         let (mazes, error) = drain(Reader::new(text.as_bytes().chain(NotYet)));
         assert_eq!(
             (&*mazes, error.unwrap().kind()),
