@@ -13,7 +13,7 @@ fn textbook(maze: &Maze, modulus: Modulus) -> u64 {
     ways[1][1] = 1;
     for step in 0..=moves / 2 {
         for down in (0..rows.min(step + 1)).rev() {
-            let front = maze.get(down, step - down);
+            let front = maze.get(down, step - down).filter(|_| !maze.is_wall(down, step - down));
             for up in (0..(rows - down).min(step + 1)).rev() {
                 let back =
                     (cols - 1 + up).checked_sub(step).and_then(|col| maze.get(rows - 1 - up, col));
@@ -39,10 +39,11 @@ fuzz_target!(|data: &[u8]| {
     let mut cells = letters.iter().cycle().map(|byte| match byte {
         ..192 => 'A',
         192..240 => 'B',
-        240.. => 'é',
+        240..250 => 'é',
+        250.. => '#',
     });
     let mut row = |_| (0..cols).map(|_| cells.next().unwrap_or('A')).collect::<String>();
-    let maze = Maze::from_rows((0..rows).map(&mut row)).unwrap();
+    let maze = Maze::from_rows((0..rows).map(&mut row)).unwrap().with_walls(['#']);
 
     let expected = textbook(&maze, modulus);
     for simd in Simd::available() {

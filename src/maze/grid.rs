@@ -14,6 +14,8 @@ pub struct Maze {
     pub(super) cols: usize,
     pub(super) codes: Vec<u8>,
     pub(super) alphabet: Alphabet,
+    /// The codes of the cells that no path may enter, in ascending order.
+    pub(super) walls: Box<[u8]>,
 }
 
 /// Why some rows are not a maze.
@@ -61,6 +63,26 @@ impl Maze {
         Self::check_size(maze.rows, maze.cols).map(|()| maze)
     }
 
+    /// The same maze, in which no path may enter a cell that holds one of these characters. They
+    /// replace any walls that it had, and need not occur in it.
+    ///
+    /// ```
+    /// use gridcount::{Job, maze::{self, Maze}};
+    ///
+    /// let maze = Maze::from_rows(["...", ".#.", "..."])?.with_walls(['#']);
+    /// assert!(maze.is_wall(1, 1));
+    /// assert_eq!(maze::count(&maze, &Job::new())?, 2.into());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[must_use]
+    pub fn with_walls(self, walls: impl IntoIterator<Item = char>) -> Self {
+        let mut codes: Vec<u8> =
+            walls.into_iter().filter_map(|wall| self.alphabet.code_of(wall)).collect();
+        codes.sort_unstable();
+        codes.dedup();
+        Self { walls: codes.into(), ..self }
+    }
+
     /// Checks that a maze may have this shape.
     pub fn check_size(rows: usize, cols: usize) -> Result<(), MazeError> {
         if rows.max(cols) > Self::MAX_SIDE || rows.saturating_mul(cols) > Self::MAX_CELLS {
@@ -84,12 +106,26 @@ impl Maze {
 
     /// The cell in a row and column, both counted from 0.
     pub fn get(&self, row: usize, col: usize) -> Option<char> {
-        (row < self.rows && col < self.cols)
-            .then(|| self.alphabet.decode(self.codes[row * self.cols + col]))
+        self.code(row, col).map(|code| self.alphabet.decode(code))
+    }
+
+    /// Whether there is a wall in a row and column, both counted from 0.
+    pub fn is_wall(&self, row: usize, col: usize) -> bool {
+        self.code(row, col).is_some_and(|code| self.walls.contains(&code))
+    }
+
+    fn code(&self, row: usize, col: usize) -> Option<u8> {
+        (row < self.rows && col < self.cols).then(|| self.codes[row * self.cols + col])
     }
 
     pub(super) fn empty() -> Self {
-        Self { rows: 0, cols: 0, codes: Vec::new(), alphabet: Alphabet::default() }
+        Self {
+            rows: 0,
+            cols: 0,
+            codes: Vec::new(),
+            alphabet: Alphabet::default(),
+            walls: Box::default(),
+        }
     }
 }
 
@@ -103,7 +139,7 @@ impl fmt::Display for Maze {
 }
 
 /// ASCII stands for itself; other characters are numbered as they appear. No cell has the code of
-/// a control character, which leaves those free to mark places outside the maze.
+/// a control character, which leaves those free to mark places where no walker may be.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(super) struct Alphabet {
     pub wide: Vec<char>,
@@ -122,6 +158,17 @@ impl Alphabet {
             self.wide.len() - 1
         });
         u8::try_from(usize::from(FIRST_WIDE_CODE) + index).map_err(|_| MazeError::TooManyCharacters)
+    }
+
+    /// The code that a cell of this character has, if the maze may hold one.
+    fn code_of(&self, cell: char) -> Option<u8> {
+        if cell.is_ascii() {
+            return (!cell.is_control()).then_some(cell as u8);
+        }
+        (FIRST_WIDE_CODE..=u8::MAX)
+            .zip(&self.wide)
+            .find(|(_, wide)| **wide == cell)
+            .map(|(code, _)| code)
     }
 
     pub fn decode(&self, code: u8) -> char {

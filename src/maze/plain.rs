@@ -34,15 +34,17 @@ pub(super) fn for_each_palindrome(
     let mut path = Vec::with_capacity(length);
     let mut forks = vec![(0, 0)];
     while let Some((row, first_col)) = forks.pop() {
-        // Go right to the wall, then down it. Each turn down that was passed by is a fork.
+        // Go right to the last column, then down it. Each turn down that was passed by is a fork.
         path.truncate(row + first_col);
         path.extend((first_col..maze.cols).map(|col| row * maze.cols + col));
         path.extend((row + 1..maze.rows).map(|row| (row + 1) * maze.cols - 1));
         if row + 1 < maze.rows {
             forks.extend((first_col..maze.cols - 1).map(|col| (row + 1, col)));
         }
-        let letters = path.iter().map(|&cell| maze.codes[cell]);
-        if letters.clone().eq(letters.rev()) {
+        let mut letters = path.iter().map(|&cell| maze.codes[cell]);
+        if letters.clone().eq(letters.clone().rev())
+            && !letters.any(|code| maze.walls.contains(&code))
+        {
             visit(&path);
         }
         unreported += length;

@@ -10,7 +10,8 @@ use super::sweep::LARGEST_LAZY_MODULUS;
 use super::*;
 use crate::{Count, Job, Simd};
 
-/// Cells drawn from `letters`, with A near the corners so that the walkers get going.
+/// Cells drawn from `letters`, with A near the corners so that the walkers get going. `#` and `█`
+/// are walls.
 fn random(rows: usize, cols: usize, letters: &str, seed: u64) -> Maze {
     let (mut rng, letters) = (Rng::with_seed(seed), letters.chars().collect::<Vec<_>>());
     let calm = rows.min(cols) / 8;
@@ -20,6 +21,7 @@ fn random(rows: usize, cols: usize, letters: &str, seed: u64) -> Maze {
     };
     Maze::from_rows((0..rows).map(|row| (0..cols).map(|col| cell(row, col)).collect::<String>()))
         .unwrap()
+        .with_walls(['█', '#'])
 }
 
 fn uniform(rows: usize, cols: usize) -> Maze {
@@ -30,9 +32,13 @@ fn uniform(rows: usize, cols: usize) -> Maze {
 fn textbook<T: Clone + From<u8>>(maze: &Maze, add: impl Fn(&T, &T) -> T) -> T {
     let (rows, cols, zero) = (maze.rows, maze.cols, T::from(0));
     let moves = rows + cols - 2;
-    let cell = |row: usize, distance: usize| maze.get(row, distance.checked_sub(row)?);
+    let cell = |row: usize, distance: usize| {
+        let col = distance.checked_sub(row)?;
+        maze.get(row, col).filter(|_| !maze.is_wall(row, col))
+    };
     let mut ways = vec![vec![zero.clone(); rows + 1]; rows + 1];
-    ways[1][rows - 1] = T::from(u8::from(cell(0, 0) == cell(rows - 1, moves)));
+    ways[1][rows - 1] =
+        T::from(u8::from(cell(0, 0).is_some() && cell(0, 0) == cell(rows - 1, moves)));
     for step in 1..=moves / 2 {
         let lower: Vec<_> = (0..rows).map(|row| cell(row, moves - step)).collect();
         for top in (0..rows.min(step + 1)).rev() {
@@ -70,9 +76,10 @@ fn everywhere(check: impl Fn(&Job, &str) + Sync) {
 #[test]
 fn small_mazes_agree_with_every_path() {
     let job = Job::new();
-    for seed in 0..600 {
+    for seed in 0..810 {
+        let letters = ["AB", "AAAB", "AAÉ*", "ABC", "AAAA#", "AAAAAB#█", "A█"][seed as usize % 7];
         let (rows, cols) = (1 + seed as usize % 9, 1 + seed as usize / 9 % 9);
-        let maze = random(rows, cols, ["AB", "AAAB", "AAÉ#", "ABC"][seed as usize % 4], seed);
+        let maze = random(rows, cols, letters, seed);
         let mut spelled = BTreeMap::<String, u64>::new();
         let mut visits = vec![0.0; rows * cols];
         for_each_palindrome(&maze, &job, |path| {
@@ -116,8 +123,12 @@ fn every_ring_agrees_with_the_textbook_around_every_boundary() {
             let side = sides[seed / 3];
             let longer = side + Rng::with_seed(seed as u64).usize(1..80);
             let (rows, cols) = [(side, side), (side, longer), (longer, side)][seed % 3];
-            let maze =
-                random(rows, cols, ["A", "AAAAAAAAAB", "AAB", "AAAB"][seed % 4], seed as u64);
+            let maze = random(
+                rows,
+                cols,
+                ["A", "AAAAAAAAAB", "AAB", "AAAAAAAAAAAB#█"][seed % 4],
+                seed as u64,
+            );
             (Count(textbook::<UBig>(&maze, |a, b| a + b)), maze)
         })
         .collect();
@@ -144,7 +155,7 @@ fn every_ring_agrees_with_the_textbook_around_every_boundary() {
 fn mazes_that_threads_share_agree_with_the_textbook() {
     let moduli = [5_201_314, 1_000_000_007];
     let product = moduli[0] * moduli[1];
-    let shapes = [(380, 380, "AAAAB"), (257, 470, "AAAAAAAAAB"), (330, 261, "AB")];
+    let shapes = [(380, 380, "AAAAB"), (257, 470, "AAAAAAAAA#"), (330, 261, "AB")];
     for (seed, (rows, cols, letters)) in (1..).zip(shapes) {
         let maze = random(rows, cols, letters, seed);
         let expected: u64 =
@@ -186,6 +197,25 @@ fn sparse_mazes_agree_with_the_textbook() {
             assert_eq!(lazy, Ok(expected % (1 << 22)), "seed {seed}, {setting}");
         });
     }
+}
+
+#[test]
+fn walls_match_nothing_not_even_each_other() {
+    let paths = |rows: &[&str], walls: &str| {
+        let maze = Maze::from_rows(rows).unwrap().with_walls(walls.chars());
+        count(&maze, &Job::new()).unwrap().to_u128().unwrap()
+    };
+    for rows in [&["#"][..], &["##"], &["A#A"], &["A##A"], &["#A#"], &["A#", "#A"]] {
+        assert!(paths(rows, "") > 0, "{rows:?}");
+        assert_eq!(paths(rows, "#"), 0, "{rows:?}");
+    }
+    let rows = ["AéAA", "AAAA", "AAéA"];
+    assert_eq!((paths(&rows, ""), paths(&rows, "\0\u{1}ü#"), paths(&rows, "éü")), (4, 4, 1));
+    // The last code that an alphabet has.
+    let last = ('一'..).nth(127).unwrap();
+    let maze = Maze::from_rows([('一'..=last).collect::<String>()]).unwrap().with_walls([last]);
+    assert_eq!([126, 127, 128].map(|col| maze.is_wall(0, col)), [false, true, false]);
+    assert_eq!(maze.get(0, 127), Some(last));
 }
 
 fn all_paths(rows: usize, cols: usize) -> Count {

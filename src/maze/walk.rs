@@ -16,6 +16,10 @@ use std::ops::Range;
 
 use super::Maze;
 
+/// What each walker reads where it may not be. No cell has either code, so they match nothing.
+pub(super) const FRONT_NOWHERE: u8 = 0;
+pub(super) const BACK_NOWHERE: u8 = 1;
+
 #[derive(Clone, Copy)]
 pub(super) struct Walk<'a> {
     pub maze: &'a Maze,
@@ -75,7 +79,19 @@ impl<'a> Walk<'a> {
     }
 
     pub fn back(&self, step: usize, k: usize) -> u8 {
-        self.maze.codes[self.back_cell(step, k)]
+        let mut letter = [self.maze.codes[self.back_cell(step, k)]];
+        self.hide_walls(&mut letter);
+        letter[0]
+    }
+
+    /// Makes the walls among the back walker's letters match nothing. That stops the front walker
+    /// too, whose walls are left with nothing to match.
+    pub fn hide_walls(&self, letters: &mut [u8]) {
+        for &wall in &self.maze.walls {
+            for letter in &mut *letters {
+                *letter = if *letter == wall { BACK_NOWHERE } else { *letter };
+            }
+        }
     }
 
     /// Whether a walker who stays in one place reads neighbouring bytes, step after step.

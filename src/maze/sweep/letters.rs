@@ -5,10 +5,7 @@ use std::ops::Range;
 use super::kernel::{self, MAX_STRIP_WIDTH, TRIP};
 use super::ring::Word;
 use super::round::{MAX_LAYERS, MAX_TRIPS, Round};
-
-/// Letters for the places that a walker waiting in its corner must not reach. They match nothing.
-const FRONT_NOWHERE: u8 = 0;
-const BACK_NOWHERE: u8 = 1;
+use crate::maze::walk::{BACK_NOWHERE, FRONT_NOWHERE};
 
 /// What a walker reads at one place, layer by layer.
 type Letters = [u8; MAX_LAYERS];
@@ -56,6 +53,7 @@ pub(super) fn back<W: Word>(
             }
         }
     }
+    walk.hide_walls(batch.as_flattened_mut());
     for (k, letters) in batch.iter().enumerate() {
         let slot = kernel::slot(k, width);
         for (back, &letters) in back.iter_mut().zip(letters.as_chunks().0.iter().rev()) {
