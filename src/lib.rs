@@ -48,9 +48,11 @@ pub mod maze;
 
 mod aligned;
 mod count;
+mod crt;
 mod decimal;
 mod job;
 mod modulus;
+mod primes;
 mod simd;
 mod text;
 

@@ -10,9 +10,10 @@ use num_modular::{ModularCoreOps, ModularPow, ModularUnaryOps, Montgomery, Reduc
 use rayon::prelude::*;
 
 use super::Error;
-use super::primes::{factorise, multiplicity};
+use super::primes::multiplicity;
 use crate::job::Cancelled;
-use crate::{Job, Modulus};
+use crate::primes::factorise;
+use crate::{Job, Modulus, crt};
 
 const MAX_STEPS: u128 = 100_000_000_000;
 /// Multiplications between two looks at the job.
@@ -23,7 +24,6 @@ const CHUNK: u64 = 1 << 16;
 /// It is quick if x or y is small, or if the modulus is made of small prime powers. A residue that
 /// takes more than 10^11 multiplications is refused.
 pub fn routes_modulo(x: u64, y: u64, modulus: Modulus, job: &Job) -> Result<u64, Error> {
-    let modulus = modulus.get();
     let shares: Vec<Share> = factorise(modulus)
         .into_iter()
         .map(|(p, exponent)| Share::plan(x, y, p, exponent))
@@ -35,13 +35,11 @@ pub fn routes_modulo(x: u64, y: u64, modulus: Modulus, job: &Job) -> Result<u64,
     }
     job.begin(steps as u64);
     job.check()?;
-    // The Chinese remainder theorem.
-    let mut residue = 0;
-    for share in &shares {
-        let others = modulus / share.q;
-        residue += share.divide(share.residue(job)?, others) * others;
-    }
-    Ok((residue % modulus) as u64)
+    let residues = shares.iter().map(|share| {
+        Ok((Modulus::new(share.q).expect("q divides a modulus"), share.residue(job)? as u64))
+    });
+    let residues: Vec<_> = residues.collect::<Result<_, Cancelled>>()?;
+    Ok(u64::try_from(crt::combine(residues)).expect("it is below the modulus"))
 }
 
 /// The binomial modulo q, a power of the prime p: `scale` times the runs above, over those below.

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use super::Pair;
 use crate::Job;
 use crate::job::Cancelled;
-use crate::lattice::primes::primes_in;
+use crate::primes::is_prime;
 
 /// A prime up to l makes C(m, l) vanish too often to be selective, so the primes go this far
 /// beyond 2l.
@@ -40,7 +40,7 @@ impl Residues {
         let longest_period = 2 * columns.last().unwrap_or(&0) + SPARE_PRIMES_SPAN;
         let mut moduli = Vec::new();
         // The largest come first, because for a large l they reject the most.
-        for prime in primes_in(0..longest_period.into()).into_iter().rev().map(|p| p as u32) {
+        for prime in (0..longest_period).rev().filter(|&number| is_prime(number.into())) {
             let powers = (1..=MAX_PRIME_POWER.ilog(prime).max(1)).map(|e| prime.pow(e));
             moduli.extend(powers.map(|modulus| (prime, modulus)));
         }

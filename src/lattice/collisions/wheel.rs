@@ -3,10 +3,11 @@
 //! By the Chinese remainder theorem a class is a sum of one term for each congruence, so billions
 //! of classes can be numbered without being stored.
 
-use num_modular::{ModularCoreOps, ModularUnaryOps};
+use num_modular::ModularCoreOps;
 
 use super::masks::BLOCK_BITS;
 use super::residues::Rated;
+use crate::crt;
 
 /// Every affordable subset of this many congruences is tried.
 const CANDIDATES: usize = 20;
@@ -77,8 +78,7 @@ fn cheapest<'a>(
 impl Classes {
     fn include(&mut self, spoke: &Rated) {
         let others = self.modulus / spoke.period();
-        // 1 modulo this period, and 0 modulo the others.
-        let unit = others * others.invm(&spoke.period()).expect("the periods are coprime");
+        let unit = crt::unit(spoke.period().into(), others.into());
         let terms = spoke.congruence.classes().map(|class| class.mulm(unit, &self.modulus));
         self.terms.push(terms.collect());
     }

@@ -1,0 +1,59 @@
+//! Telling primes, and splitting a modulus into them.
+
+use crate::Modulus;
+
+pub fn is_prime(number: u64) -> bool {
+    machine_prime::is_prime(number)
+}
+
+/// The primes of `modulus`, each with its exponent.
+pub fn factorise(modulus: Modulus) -> Vec<(u64, u32)> {
+    match u64::try_from(modulus.get()) {
+        Ok(1) => Vec::new(),
+        Ok(number) => {
+            let found = machine_factor::factorize(number);
+            found.factors.into_iter().zip(found.powers.map(u32::from)).take(found.len).collect()
+        }
+        Err(_) => vec![(2, 64)],
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn factors(number: u128) -> Vec<(u64, u32)> {
+        let mut factors = factorise(Modulus::new(number).unwrap());
+        factors.sort_unstable();
+        factors
+    }
+
+    #[test]
+    fn primes_agree_with_trial_division() {
+        let strong_pseudoprimes = [25_326_001, 3_215_031_751, 3_825_123_056_546_413_051];
+        for number in (0..3000).chain((1 << 31) - 300..1 << 31).chain(strong_pseudoprimes) {
+            let has_divisor = (2..=u64::isqrt(number)).any(|d| number.is_multiple_of(d));
+            assert_eq!(is_prime(number), number > 1 && !has_divisor, "{number}");
+        }
+    }
+
+    #[test]
+    fn powers_of_a_prime_are_split() {
+        for p in (2..1000).chain([65_521, 999_983, 4_294_967_291]).filter(|&p| is_prime(p)) {
+            for exponent in 1..=(1u128 << 64).ilog(p.into()) {
+                assert_eq!(factors(u128::from(p).pow(exponent)), [(p, exponent)]);
+            }
+        }
+    }
+
+    #[test]
+    fn factors_are_distinct_primes_that_multiply_back() {
+        for number in (1..4000).chain([4_294_967_291 * 4_294_967_279, (1 << 64) - 1]) {
+            let factors = factors(number);
+            assert!(factors.iter().all(|&(p, _)| is_prime(p)), "{number}");
+            assert!(factors.is_sorted_by(|a, b| a.0 < b.0), "{number}");
+            let product: u128 = factors.iter().map(|&(p, e)| u128::from(p).pow(e)).product();
+            assert_eq!(product, number);
+        }
+    }
+}
