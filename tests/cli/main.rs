@@ -8,3 +8,4 @@ mod lattice;
 #[cfg(unix)]
 mod manual;
 mod maze;
+mod released;
