@@ -2,6 +2,8 @@
 
 #[cfg(unix)]
 mod checkpoint;
+#[cfg(unix)]
+mod fixtures;
 #[cfg(feature = "mpi")]
 mod mpi;
 mod published;

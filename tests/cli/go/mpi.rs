@@ -119,3 +119,10 @@ fn residues_carry_over_to_any_number_of_ranks() {
         published::count(8, 19)
     );
 }
+
+#[test]
+fn a_snapshot_of_format_1_resumes_on_its_two_ranks() {
+    super::fixtures::assert_resumes("format-1/two-ranks", "7x8", |args| {
+        job(2, SHARED_MEMORY, args)
+    });
+}

@@ -1,0 +1,77 @@
+//! Checkpoint folders that earlier releases wrote, which every later one must go on from.
+
+use std::fs;
+use std::path::Path;
+
+use tempfile::{TempDir, tempdir};
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::checkpoint::files;
+use crate::common::{Run, gridcount, run, stdout};
+
+const HEADER: usize = 40;
+
+pub fn copy_of(fixture: &str) -> TempDir {
+    let folder = tempdir().unwrap();
+    let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(fixture);
+    for file in files(&source, "") {
+        fs::copy(&file, folder.path().join(file.file_name().unwrap())).unwrap();
+    }
+    folder
+}
+
+/// Makes every count in some files zero, under a sound checksum.
+fn zero_counts(folder: &Path, ending: &str) {
+    for path in files(folder, ending) {
+        let mut bytes = fs::read(&path).unwrap();
+        bytes.truncate(bytes.len() - 8);
+        bytes[HEADER..].fill(0);
+        let name = path.file_name().unwrap().as_encoded_bytes();
+        bytes.extend(xxh3_64(&[name, &bytes].concat()).to_le_bytes());
+        fs::write(path, bytes).unwrap();
+    }
+}
+
+/// Starting again would give the right count too, so a vector of zeros must also give zero.
+#[track_caller]
+pub fn assert_resumes(fixture: &str, board: &str, launch: impl Fn(&str) -> Run) {
+    let resume =
+        |folder: &TempDir| launch(&format!("{board} --checkpoint {}", folder.path().display()));
+    let sound = resume(&copy_of(fixture));
+    assert_eq!(sound.stdout, stdout(&format!("go {board}")), "{fixture}: {}", sound.stderr);
+    assert!(sound.stderr.contains("resuming from") && !sound.stderr.contains("warning"));
+
+    let zeroed = copy_of(fixture);
+    zero_counts(zeroed.path(), ".snapshot");
+    assert_eq!(resume(&zeroed).stdout, "0\n", "{fixture}");
+}
+
+fn go(args: &str) -> Run {
+    run(&mut gridcount(&format!("go {args}")))
+}
+
+#[test]
+fn snapshots_of_format_1_are_used() {
+    assert_resumes("format-1/exact", "5x20", go);
+    assert_resumes("format-1/modulus-15-bits", "7x8 --modulus 32003", go);
+    assert_resumes("format-1/modulus-31-bits", "7x10 --modulus 2^31-1", go);
+    assert_resumes("format-1/modulus-64-bits", "6x9 --modulus 2^64-59", go);
+}
+
+#[test]
+fn results_and_snapshots_that_go_into_a_check_are_used() {
+    for (fixture, board, ending, cause) in [
+        ("format-1/parts", "6x10", ".result", "the spare"),
+        ("format-1/parts", "6x10", ".snapshot", "the spare"),
+        ("format-1/verify", "5x6 --verify", ".result", "independent route"),
+        ("format-1/verify", "5x6 --verify", ".snapshot", "independent route"),
+    ] {
+        let resume =
+            |folder: &TempDir| go(&format!("{board} --checkpoint {}", folder.path().display()));
+        assert_eq!(resume(&copy_of(fixture)).stdout, stdout(&format!("go {board}")), "{fixture}");
+        let zeroed = copy_of(fixture);
+        zero_counts(zeroed.path(), ending);
+        let failed = resume(&zeroed);
+        assert!(failed.status == Some(1) && failed.stderr.contains(cause), "{}", failed.stderr);
+    }
+}
