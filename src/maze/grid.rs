@@ -1,9 +1,11 @@
 //! A rectangle of characters, stored one byte a cell.
 
-use std::fmt::{self, Write};
+use std::fmt;
 
 /// The code of the first character outside ASCII that a maze holds.
 const FIRST_WIDE_CODE: u8 = 128;
+/// The character that stands for the first word, in a maze whose cells are words.
+pub(super) const FIRST_STAND_IN: char = '\u{100000}';
 
 /// A rectangle of characters. Cells match when they are equal, so letter case matters.
 ///
@@ -104,9 +106,15 @@ impl Maze {
         self.cols
     }
 
-    /// The cell in a row and column, both counted from 0.
+    /// The cell in a row and column, both counted from 0. Where the cell is a word of several
+    /// characters, this is a private-use character that stands for it: see [`text`](Self::text).
     pub fn get(&self, row: usize, col: usize) -> Option<char> {
         self.code(row, col).map(|code| self.alphabet.decode(code))
+    }
+
+    /// The character or word in a row and column, both counted from 0.
+    pub fn text(&self, row: usize, col: usize) -> Option<String> {
+        self.get(row, col).map(|cell| self.alphabet.spell([cell]))
     }
 
     /// Whether there is a wall in a row and column, both counted from 0.
@@ -132,8 +140,11 @@ impl Maze {
 impl fmt::Display for Maze {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.codes.chunks(self.cols).try_for_each(|row| {
-            row.iter().try_for_each(|&code| f.write_char(self.alphabet.decode(code)))?;
-            f.write_char('\n')
+            writeln!(
+                f,
+                "{}",
+                self.alphabet.spell(row.iter().map(|&code| self.alphabet.decode(code)))
+            )
         })
     }
 }
@@ -143,6 +154,8 @@ impl fmt::Display for Maze {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(super) struct Alphabet {
     pub wide: Vec<char>,
+    /// What the characters from [`FIRST_STAND_IN`] on stand for.
+    pub words: Box<[Box<str>]>,
 }
 
 impl Alphabet {
@@ -169,6 +182,18 @@ impl Alphabet {
             .zip(&self.wide)
             .find(|(_, wide)| **wide == cell)
             .map(|(code, _)| code)
+    }
+
+    /// Cells as text, with spaces between them if the maze has words.
+    pub fn spell(&self, cells: impl IntoIterator<Item = char>) -> String {
+        if self.words.is_empty() {
+            return cells.into_iter().collect();
+        }
+        let text = |cell: char| match (cell as usize).checked_sub(FIRST_STAND_IN as usize) {
+            Some(index) => self.words[index].to_string(),
+            None => cell.to_string(),
+        };
+        cells.into_iter().map(text).collect::<Vec<_>>().join(" ")
     }
 
     pub fn decode(&self, code: u8) -> char {

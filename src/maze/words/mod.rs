@@ -141,7 +141,8 @@ impl Iterator for Words<'_> {
             self.branch();
         }
         let half = self.prefix.iter().map(|&(letter, _)| letter);
-        let word = half.clone().chain(half.rev().skip(walk.ends_on_one_cell().into())).collect();
+        let cells = half.clone().chain(half.rev().skip(walk.ends_on_one_cell().into()));
+        let word = walk.maze.alphabet.spell(cells);
         Some((word, Count(self.paths())))
     }
 }
