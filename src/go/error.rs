@@ -3,7 +3,8 @@
 use std::io;
 use std::path::PathBuf;
 
-use super::{Board, MAX_ENUMERATED_POINTS, MAX_WIDTH};
+use super::liberties::MAX_FRONTIER;
+use super::{Board, MAX_ENUMERATED_POINTS, MAX_WIDTH, Positions};
 use crate::aligned::OutOfMemory;
 use crate::job::Cancelled;
 
@@ -34,6 +35,28 @@ pub enum Error {
     #[error("{board} needs {needed} bytes of memory, and {available} are available")]
     #[non_exhaustive]
     NotEnoughMemory { board: Board, needed: u64, available: u64 },
+
+    #[error(
+        "the board has {points} points, and this count takes at most {}",
+        Positions::MAX_POINTS
+    )]
+    #[non_exhaustive]
+    TooManyPoints { points: u64 },
+
+    #[error("the narrowest frontier found is {width} points wide, and the limit is {MAX_FRONTIER}")]
+    #[non_exhaustive]
+    FrontierTooWide { width: usize },
+
+    #[error(
+        "a frontier {width} points wide needs over {needed} bytes of memory, and {available} are available"
+    )]
+    #[non_exhaustive]
+    FrontierTooLarge { width: usize, needed: u64, available: u64 },
+
+    /// A count of [`Positions`] stopped before it passed the limit.
+    #[error("the count outgrew the {available} bytes of memory that are available")]
+    #[non_exhaustive]
+    MemoryOutgrown { available: u64 },
 
     /// The plan fitted, but the system refused the memory.
     #[error("the system refused {bytes} bytes of memory")]

@@ -29,11 +29,13 @@ mod footprint;
 mod forecast;
 mod join;
 mod kit;
+mod liberties;
 mod memory;
 #[cfg(feature = "mpi")]
 pub mod mpi;
 mod options;
 mod plan;
+mod positions;
 #[doc(hidden)]
 #[allow(missing_docs, reason = "it is no part of the interface")]
 pub mod profile;
@@ -61,5 +63,6 @@ pub use estimate::{Approximation, Basis, Estimate, estimate};
 pub use options::Options;
 use plan::MAX_WIDTH;
 pub use plan::{Plan, plan};
+pub use positions::{Fault, Positions, ReadError, Topology};
 pub use scientific::Scientific;
 pub use strip::count_strip;

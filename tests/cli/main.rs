@@ -1,6 +1,7 @@
 //! Tests of the real binary.
 #![cfg(feature = "cli")]
 
+mod any_board;
 mod common;
 mod everywhere;
 mod go;

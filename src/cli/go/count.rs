@@ -6,7 +6,7 @@ use std::time::Duration;
 use gridcount::go::{self, Board, Checkpoint, Error, Event, Options, Part};
 use gridcount::{Count, Job, Modulus};
 
-use super::{dry_run, format_ratio, parse_board};
+use super::{any_board, dry_run, format_ratio, parse_board, variant};
 use crate::cli::output::Field::{Bare, Big};
 use crate::cli::{Console, Context, Failure, parse};
 
@@ -14,11 +14,14 @@ use crate::cli::{Console, Context, Failure, parse};
 #[group(skip)]
 pub struct Args {
     /// The board: N for N×N, or ROWSxCOLS
-    #[arg(value_name = "SIZE", required = true, value_parser = parse_board, allow_negative_numbers = true)]
+    #[arg(value_name = "SIZE", value_parser = parse_board, allow_negative_numbers = true)]
+    #[arg(required_unless_present_any = ["diagram", "graph"])]
     board: Option<Board>,
-    /// How to count
-    #[arg(long, value_enum, default_value_t)]
-    method: Method,
+    #[command(flatten)]
+    any_board: any_board::Args,
+    /// How to count [default: sweep, wherever it can]
+    #[arg(long, value_enum)]
+    method: Option<Method>,
     /// Give the count modulo M, from 1 to 2^64
     #[arg(long, value_name = "M", value_parser = parse::modulus, allow_negative_numbers = true)]
     modulus: Option<Modulus>,
@@ -46,11 +49,12 @@ pub struct Args {
     mpi: bool,
 }
 
-#[derive(clap::ValueEnum, Clone, Copy, Default, PartialEq)]
+#[derive(clap::ValueEnum, Clone, Copy, PartialEq)]
 enum Method {
     /// Sweep a transfer matrix across the board
-    #[default]
     Sweep,
+    /// Track strings and their liberties, which works on any board
+    Liberties,
     /// Test every position (up to 20 points)
     Enumerate,
 }
@@ -112,9 +116,13 @@ impl Venue {
 }
 
 pub fn run(args: Args, options: Options, context: &mut Context) -> Result<(), Failure> {
+    let liberties = (args.method == Some(Method::Liberties)).then_some("--method liberties");
+    if let Some(option) = args.any_board.given().or(liberties) {
+        return on_any_board(option, &args, options, context);
+    }
     let board = args.board.expect("clap requires a size");
     context.output.refuse_bfile()?;
-    if args.method == Method::Enumerate {
+    if args.method == Some(Method::Enumerate) {
         return enumerate(board, &args, context);
     }
     let options = args.modulus.into_iter().fold(options.verify(args.verify), Options::modulus);
@@ -157,6 +165,33 @@ fn run_at(
         context.console.note("verified: the independent route agrees");
     }
     print(board, &count, args.modulus, context)
+}
+
+/// `option` is one that only the general engine serves.
+fn on_any_board(
+    option: &str,
+    args: &Args,
+    options: Options,
+    context: &mut Context,
+) -> Result<(), Failure> {
+    let others = [
+        ("--method sweep", args.method == Some(Method::Sweep)),
+        ("--method enumerate", args.method == Some(Method::Enumerate)),
+        ("--verify", args.verify),
+        ("--dry-run", args.dry_run),
+        ("--part", args.part.is_some()),
+        ("--checkpoint", args.checkpoint.is_some()),
+        ("--mpi", args.mpi),
+    ];
+    if let Some((other, _)) = others.into_iter().find(|&(_, given)| given) {
+        return Err(variant::clash(option, other));
+    }
+    args.any_board.check_format(context)?;
+    let mut positions = args.any_board.positions(args.board, &context.console)?;
+    if args.method == Some(Method::Liberties) {
+        positions = positions.by_liberties();
+    }
+    any_board::run(&args.any_board, &positions, args.board, args.modulus, options, context)
 }
 
 fn enumerate(board: Board, args: &Args, context: &mut Context) -> Result<(), Failure> {

@@ -1,10 +1,12 @@
 //! `gridcount go`: its arguments, and what its errors mean to someone at a terminal.
 
+mod any_board;
 mod count;
 mod dry_run;
 mod estimate;
 mod plot;
 mod table;
+mod variant;
 
 use gridcount::go::{Board, Error, Options, Scientific};
 
@@ -16,6 +18,11 @@ Examples:
   gridcount go 9x200 --modulus 1e9+7      one residue of a long strip
   gridcount go 19 --dry-run               what 19x19 would take
   gridcount go 16 --checkpoint v16        a long count that can be resumed
+  gridcount go 9 --up-to symmetry,colour  the positions that are really different
+  gridcount go 5 --by stones              a count for each number of stones
+  gridcount go 5x7 --topology torus       with opposite sides joined
+  gridcount go --diagram corner.txt       the legal ways to fill in a diagram
+  gridcount go --graph edges.txt          the legal positions on a graph
   gridcount go table 1..12                counts, and the share of positions that are legal
   gridcount go estimate 19                an approximation, in a second";
 
@@ -83,6 +90,15 @@ impl From<Error> for Failure {
                 units::bytes(available),
                 size(board),
             )),
+            Error::FrontierTooLarge { width, needed, available, .. } => Self::failed(format!(
+                "a frontier {width} points wide needs over {} of memory, and {} is available",
+                units::bytes(needed),
+                units::bytes(available),
+            )),
+            Error::MemoryOutgrown { available, .. } => Self::failed(format!(
+                "the count outgrew the {} of memory that is available",
+                units::bytes(available),
+            )),
             Error::AllocationFailed { bytes, .. } => Self::failed(format!(
                 "the system refused {} of memory; lower --memory",
                 units::bytes(bytes)
@@ -93,6 +109,7 @@ impl From<Error> for Failure {
             Error::TooLargeToEstimate { .. } => Self::invalid(format!("{error}; raise --largest")),
             Error::InvalidBoard { .. }
             | Error::InvalidOptions(_)
+            | Error::TooManyPoints { .. }
             | Error::ForeignCheckpoint { .. }
             | Error::NewerCheckpoint { .. } => Self::invalid(error),
             Error::Stopped => Self::interrupted(format!("{error}; run the same command to resume")),

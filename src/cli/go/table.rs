@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use gridcount::Count;
 use gridcount::go::{self, Board, Options};
 
-use super::{format_ratio, plot};
+use super::{format_ratio, plot, variant};
 use crate::cli::output::Field::{Bare, Big};
 use crate::cli::output::Format;
 use crate::cli::output_file::OutputFile;
@@ -16,6 +16,7 @@ const EXAMPLES: &str = "\
 Examples:
   gridcount go table 1..12 --plot share.svg         1x1 to 12x12
   gridcount go table 1..200 --rows 9                9x1 to 9x200, from one sweep
+  gridcount go table 1..9 --up-to symmetry          classes of positions
   gridcount go table 1..12 --format bfile           for the OEIS";
 
 #[derive(clap::Args)]
@@ -27,6 +28,8 @@ pub struct Args {
     /// Keep this many rows, and vary only the columns
     #[arg(long, value_name = "N", value_parser = parse::positive::<u32>, allow_negative_numbers = true)]
     rows: Option<u32>,
+    #[command(flatten)]
+    variant: variant::Args,
     /// Check each count by an independent route
     #[arg(long)]
     verify: bool,
@@ -40,7 +43,11 @@ pub fn run(args: &Args, options: Options, context: &mut Context) -> Result<(), F
     let last = *args.range.end();
     let largest = Board::new(args.rows.unwrap_or(last), last)?;
     // Better to hear now than after hours on the smaller boards.
-    go::plan(largest, &options, 1)?.require_fit()?;
+    match args.variant.given() {
+        Some(option) if args.verify => return Err(variant::clash(option, "--verify")),
+        Some(_) => args.variant.on_board(largest)?.require_fit(&options, &context.job)?,
+        None => go::plan(largest, &options, 1)?.require_fit()?,
+    }
     let file = args.plot.as_deref().map(OutputFile::check).transpose()?;
 
     let Context { job, console, output, .. } = context;
@@ -62,7 +69,16 @@ pub fn run(args: &Args, options: Options, context: &mut Context) -> Result<(), F
         output.record(line, &fields).and_then(|()| output.flush())
     };
     let share = || Some(job.progress());
-    if let Some(rows) = args.rows {
+    if args.variant.given().is_some() {
+        for cols in args.range.clone() {
+            let board = Board::new(args.rows.unwrap_or(cols), cols)?;
+            let positions = args.variant.on_board(board)?;
+            print(
+                board,
+                console.watch(&format!("go {board}"), share, || positions.count(&options, job))?,
+            )?;
+        }
+    } else if let Some(rows) = args.rows {
         let mut printed = Ok(());
         let each = |board, count| {
             printed = print(board, count);

@@ -1,0 +1,169 @@
+//! The order of the points, which decides the cost of a count.
+
+mod beam;
+mod frontier;
+mod walks;
+
+use std::ops::Range;
+
+pub use self::frontier::{Frontier, MAX_WIDTH};
+use super::Network;
+use super::tally::{Shape, Tally};
+use crate::Job;
+use crate::go::Error;
+
+/// The search may weigh one move for this many states of the best order so far.
+const STATES_PER_MOVE: f64 = 300.0;
+/// It never weighs more than this many moves, and this many for each point.
+const MOST_MOVES: u64 = 2_000_000;
+const MOVES_PER_POINT: u64 = 50;
+/// This bounds the memory of a search: its breadth times the number of points.
+const LONGEST_TRAIL: usize = 1 << 18;
+/// Finding a state's successors costs about as much as adding this many words to each.
+const STATE_WORDS: f64 = 12.0;
+
+/// A connected board whose points are numbered in the order of placing.
+pub struct Route {
+    pub network: Network,
+    /// What to expect after each point.
+    pub forecasts: Vec<Forecast>,
+    width: usize,
+    least_bytes: u64,
+}
+
+#[derive(Clone, Copy)]
+pub struct Forecast {
+    pub states: f64,
+    pub shape: Shape,
+}
+
+impl Forecast {
+    /// A state's own bytes, and those of its count.
+    pub fn state_bytes(&self) -> f64 {
+        (size_of::<u128>() + self.shape.words() * size_of::<u64>()) as f64
+    }
+}
+
+impl Route {
+    pub fn find(component: &Network, tally: Tally, job: &Job) -> Result<Self, Error> {
+        let order = cheapest_order(component, job)?;
+        let places = places(&order);
+        let network = component.select(&order, |point| places[point as usize]);
+        let (mut frontier, mut stones, mut width, mut least_bytes) = (Frontier::EMPTY, 0, 0, 0);
+        let forecast = |point: u32| {
+            frontier = frontier.after(&network, point).expect("the order is narrow enough");
+            stones += network.point(point).weight as usize;
+            // A state fixes the colours of the frontier, so only those behind it vary.
+            let shape = tally.shape(point as usize + 1 - frontier.width(), stones);
+            let forecast = Forecast { states: frontier.states(&network), shape };
+            let bytes = frontier.least_states(&network) * forecast.state_bytes();
+            (width, least_bytes) = (width.max(frontier.width()), least_bytes.max(bytes as u64));
+            forecast
+        };
+        let forecasts = network.numbers().map(forecast).collect();
+        Ok(Self { network, forecasts, width, least_bytes })
+    }
+
+    pub fn len(&self) -> usize {
+        self.network.len()
+    }
+
+    /// The most points that the frontier has.
+    pub fn width(&self) -> usize {
+        self.width
+    }
+
+    /// The states take at least this much, even if liberties tell none of them apart.
+    pub fn least_bytes(&self) -> u64 {
+        self.least_bytes
+    }
+
+    /// The time that these points should take, in no particular unit.
+    pub fn work(&self, points: Range<usize>) -> f64 {
+        let work = |it: &Forecast| it.states * (STATE_WORDS + it.shape.words() as f64);
+        self.forecasts[points].iter().map(work).sum()
+    }
+}
+
+/// Tries the plain orders, then ever broader searches for as long as they may pay for themselves.
+fn cheapest_order(network: &Network, job: &Job) -> Result<Vec<u32>, Error> {
+    let mut best = Best { states: f64::INFINITY, order: Vec::new(), width: usize::MAX };
+    let starts = walks::starts(network);
+    best.offer(network, network.numbers().collect());
+    for &start in &starts {
+        best.offer(network, walks::breadth_first(network, &[start]));
+        best.offer(network, walks::breadth_first(network, &walks::side(network, start)));
+        best.offer(network, walks::small_branches_first(network, start));
+    }
+
+    let most = MOST_MOVES + MOVES_PER_POINT * network.len() as u64;
+    let mut spent = 0;
+    let breadths = std::iter::successors(Some(1), |breadth| Some(4 * breadth));
+    'search: for breadth in breadths.take_while(|it| it * network.len() <= LONGEST_TRAIL) {
+        for &start in &starts {
+            job.check()?;
+            let allowed = most.min((best.states / STATES_PER_MOVE) as u64);
+            if allowed < spent + (breadth * network.len()) as u64 {
+                break 'search;
+            }
+            let mut effort = allowed - spent;
+            if let Some(order) = beam::search(network, start, breadth, &mut effort) {
+                best.offer(network, order);
+            }
+            spent = allowed - effort;
+        }
+    }
+    match best.states.is_finite() {
+        true => Ok(best.order),
+        false => Err(Error::FrontierTooWide { width: best.width }),
+    }
+}
+
+struct Best {
+    order: Vec<u32>,
+    /// Summed over all points. It is infinite until an order is narrow enough.
+    states: f64,
+    /// The least of any order that was too wide.
+    width: usize,
+}
+
+impl Best {
+    fn offer(&mut self, network: &Network, order: Vec<u32>) {
+        let mut frontier = Frontier::EMPTY;
+        let states = |&point: &u32| {
+            frontier = frontier.after(network, point)?;
+            Some(frontier.states(network))
+        };
+        match order.iter().map(states).sum::<Option<f64>>() {
+            Some(states) if states < self.states => (self.states, self.order) = (states, order),
+            Some(_) => {}
+            None => self.width = self.width.min(width(network, &order)),
+        }
+    }
+}
+
+/// Where each point is in `order`.
+fn places(order: &[u32]) -> Vec<u32> {
+    let mut places = vec![0; order.len()];
+    for (place, &point) in order.iter().enumerate() {
+        places[point as usize] = place as u32;
+    }
+    places
+}
+
+/// The most points that the frontier of `order` has, however many that is.
+fn width(network: &Network, order: &[u32]) -> usize {
+    let places = places(order);
+    let mut leaving = vec![0; order.len()];
+    let (mut width, mut widest) = (0, 0);
+    for (place, &point) in order.iter().enumerate() {
+        let last = network
+            .neighbours(point)
+            .map(|to| places[to as usize] as usize)
+            .fold(place, usize::max);
+        leaving[last] += 1;
+        width = width + 1 - leaving[place];
+        widest = widest.max(width);
+    }
+    widest
+}

@@ -1,0 +1,97 @@
+//! The states between two passes.
+//!
+//! They lie in small chunks. What one pass has read, it writes the next pass's states into, so the
+//! two together take little more than either.
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use super::state::State;
+use crate::go::Error;
+use crate::go::liberties::budget::Budget;
+
+const CHUNK_WORDS: usize = 512;
+/// A chunk, its place in a bucket's list and in the pool's, and the allocator's record of it.
+const CHUNK_BYTES: u64 = (CHUNK_WORDS * size_of::<u64>() + 80) as u64;
+/// A bucket with the shortest lists.
+pub const BUCKET_BYTES: u64 = 160;
+
+type Chunk = Box<[u64; CHUNK_WORDS]>;
+
+/// A panic under a lock ends the count, so nothing that it spoiled is used.
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Chunks are never freed, because the allocator would be slow to return them to the system.
+pub struct Pool {
+    pub budget: Budget,
+    spare: Mutex<Vec<Chunk>>,
+}
+
+impl Pool {
+    pub fn new(budget: Budget) -> Self {
+        Self { budget, spare: Mutex::default() }
+    }
+
+    fn take(&self) -> Result<Chunk, Error> {
+        if let Some(chunk) = lock(&self.spare).pop() {
+            return Ok(chunk);
+        }
+        self.budget.take(CHUNK_BYTES)?;
+        bytemuck::try_zeroed_box().map_err(|()| Error::AllocationFailed { bytes: CHUNK_BYTES })
+    }
+}
+
+/// States and their counts. A state may be there more than once.
+#[derive(Default)]
+pub struct Bucket {
+    states: Stream,
+    counts: Stream,
+}
+
+impl Bucket {
+    pub fn len(&self) -> usize {
+        self.states.len * size_of::<u64>() / size_of::<State>()
+    }
+
+    pub fn append(&mut self, states: &[State], counts: &[u64], pool: &Pool) -> Result<(), Error> {
+        self.states.append(bytemuck::cast_slice(states), pool)?;
+        self.counts.append(counts, pool)
+    }
+
+    /// Fills slices of exactly its size.
+    pub fn empty_into(self, states: &mut [State], counts: &mut [u64], pool: &Pool) {
+        self.states.empty_into(bytemuck::cast_slice_mut(states), pool);
+        self.counts.empty_into(counts, pool);
+    }
+}
+
+#[derive(Default)]
+struct Stream {
+    chunks: Vec<Chunk>,
+    len: usize,
+}
+
+impl Stream {
+    fn append(&mut self, mut words: &[u64], pool: &Pool) -> Result<(), Error> {
+        while !words.is_empty() {
+            let used = self.len % CHUNK_WORDS;
+            if used == 0 {
+                self.chunks.push(pool.take()?);
+            }
+            let (head, rest) = words.split_at(words.len().min(CHUNK_WORDS - used));
+            self.chunks[self.len / CHUNK_WORDS][used..][..head.len()].copy_from_slice(head);
+            self.len += head.len();
+            words = rest;
+        }
+        Ok(())
+    }
+
+    fn empty_into(self, out: &mut [u64], pool: &Pool) {
+        assert_eq!(out.len(), self.len);
+        for (out, chunk) in out.chunks_mut(CHUNK_WORDS).zip(&self.chunks) {
+            out.copy_from_slice(&chunk[..out.len()]);
+        }
+        lock(&pool.spare).extend(self.chunks);
+    }
+}

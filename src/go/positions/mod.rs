@@ -1,0 +1,146 @@
+//! Other boards and other questions, put to the engines that can answer them.
+
+mod burnside;
+mod graph;
+mod read;
+mod symmetry;
+#[cfg(test)]
+mod tests;
+mod topology;
+
+use std::io::Read;
+
+use self::burnside::Burnside;
+use self::graph::Graph;
+pub use self::read::{Fault, ReadError};
+pub use self::topology::Topology;
+use super::liberties::Point;
+use super::{Board, Error, Options};
+use crate::{Count, Job};
+
+/// The legal positions of any board, to be counted in all or by stones.
+///
+/// ```
+/// use gridcount::Job;
+/// use gridcount::go::{Board, Options, Positions, Topology};
+///
+/// let (options, job) = (Options::new(), Job::new());
+/// let classes = Positions::on_board(Board::new(4, 4)?, Topology::Plane).up_to_symmetry()?;
+/// assert_eq!(classes.count(&options, &job)?.to_string(), "3047783");
+///
+/// let triangle = Positions::read_graph("a b\nb c\nc a".as_bytes())?;
+/// assert_eq!(triangle.count_by_stones(&options, &job)?, [1, 6, 12].map(Into::into));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
+/// Of the [`Options`], only the modulus and the memory apply. Memory cannot be worked out
+/// beforehand, so a count that has begun may still end in [`Error::MemoryOutgrown`].
+#[derive(Clone, Debug)]
+pub struct Positions {
+    ground: Ground,
+    up_to_symmetry: bool,
+    up_to_colour: bool,
+    by_liberties: bool,
+}
+
+#[derive(Clone, Debug)]
+enum Ground {
+    Board(Board, Topology),
+    Graph(Graph),
+}
+
+impl Positions {
+    /// The most points that a board may have, unless [`count`](super::count) can do all the work.
+    pub const MAX_POINTS: u64 = 250_000;
+
+    fn on(ground: Ground) -> Self {
+        Self { ground, up_to_symmetry: false, up_to_colour: false, by_liberties: false }
+    }
+
+    /// On a rectangle, whose sides may be joined.
+    pub fn on_board(board: Board, topology: Topology) -> Self {
+        Self::on(Ground::Board(board, topology))
+    }
+
+    /// On a graph whose points are numbered from 0. An edge given twice counts once, and one from
+    /// a point to itself not at all.
+    pub fn on_graph(
+        points: u32,
+        edges: impl IntoIterator<Item = (u32, u32)>,
+    ) -> Result<Self, Error> {
+        check_points(points.into())?;
+        let edges: Vec<_> = edges.into_iter().collect();
+        if edges.iter().any(|&(a, b)| a.max(b) >= points) {
+            return Err(Error::InvalidOptions(
+                "an edge names a point that the graph does not have",
+            ));
+        }
+        Ok(Self::on(Ground::Graph(Graph { points: vec![Point::OPEN; points as usize], edges })))
+    }
+
+    /// On a graph that is given as text: two names a line for an edge, or one for a lone point.
+    ///
+    /// `#` starts a comment, commas separate like spaces, and a trailing `{…}` is ignored.
+    pub fn read_graph(source: impl Read) -> Result<Self, ReadError> {
+        read::graph(source).map(|graph| Self::on(Ground::Graph(graph)))
+    }
+
+    /// The ways to fill in a diagram, a row a line: `?` is open, `.` empty, `X` black, `O` white
+    /// and `#` no point at all.
+    pub fn read_diagram(source: impl Read) -> Result<Self, ReadError> {
+        read::diagram(source).map(|graph| Self::on(Ground::Graph(graph)))
+    }
+
+    /// Takes positions as one if a rotation or reflection turns one into the other. It is for
+    /// plane rectangles.
+    pub fn up_to_symmetry(self) -> Result<Self, Error> {
+        match self.ground {
+            Ground::Board(_, Topology::Plane) => Ok(Self { up_to_symmetry: true, ..self }),
+            _ => Err(Error::InvalidOptions("counts up to symmetry are for plane rectangles")),
+        }
+    }
+
+    /// Takes a position and its colour swap as one. A diagram must have no stones.
+    pub fn up_to_colour(self) -> Result<Self, Error> {
+        match &self.ground {
+            Ground::Graph(graph) if !graph.points.iter().all(|point| point.is_even_handed()) => {
+                Err(Error::InvalidOptions("counts up to colour are for diagrams without X or O"))
+            }
+            _ => Ok(Self { up_to_colour: true, ..self }),
+        }
+    }
+
+    /// Uses the engine that tracks liberties even where the sweep would be faster. The two share
+    /// no method, so each checks the other.
+    #[must_use]
+    pub fn by_liberties(self) -> Self {
+        Self { by_liberties: true, ..self }
+    }
+
+    /// The number of points on the board.
+    pub fn points(&self) -> u64 {
+        match &self.ground {
+            Ground::Board(board, _) => u64::from(board.rows()) * u64::from(board.cols()),
+            Ground::Graph(graph) => graph.points.len() as u64,
+        }
+    }
+
+    /// Gives the error with which [`count`](Self::count) would refuse to start, if there is one.
+    pub fn require_fit(&self, options: &Options, job: &Job) -> Result<(), Error> {
+        Burnside::new(self, false, options).require_fit(job)
+    }
+
+    /// How many there are, or the residue of that if `options` has a modulus.
+    pub fn count(&self, options: &Options, job: &Job) -> Result<Count, Error> {
+        Ok(Burnside::new(self, false, options).count(job)?.swap_remove(0))
+    }
+
+    /// How many have no stone, one stone, and so on up to the most that any has.
+    pub fn count_by_stones(&self, options: &Options, job: &Job) -> Result<Vec<Count>, Error> {
+        Burnside::new(self, true, options).count(job)
+    }
+}
+
+fn check_points(points: u64) -> Result<(), Error> {
+    if points > Positions::MAX_POINTS { Err(Error::TooManyPoints { points }) } else { Ok(()) }
+}

@@ -1,0 +1,54 @@
+//! Diagrams and graphs from text.
+
+mod diagram;
+mod error;
+mod graph;
+#[cfg(test)]
+mod tests;
+mod words;
+
+use std::io::Read;
+
+pub use self::diagram::diagram;
+pub use self::error::{Fault, ReadError};
+pub use self::graph::graph;
+use crate::text::{self, Lines};
+
+const MAX_BYTES: u64 = 32 << 20;
+const MAX_EDGES: usize = 1_000_000;
+
+/// Gives `each` every line, with its number.
+fn each_line(
+    source: impl Read,
+    mut each: impl FnMut(u64, &str) -> Result<(), Fault>,
+) -> Result<(), ReadError> {
+    let mut source = source.take(MAX_BYTES + 1);
+    let mut lines = Lines::new(&mut source);
+    let outcome = loop {
+        let line = lines.number() + 1;
+        let fault = match lines.advance() {
+            Ok(false) => break Ok(()),
+            Err(text::Error::Io(error)) => break Err(ReadError::Io(error)),
+            Err(text::Error::TooLong) => break Err(ReadError::TooLong),
+            Ok(true) => match str::from_utf8(lines.rest()) {
+                Ok(text) if !text.contains('\0') => each(line, text).err(),
+                _ => Some(Fault::NotText),
+            },
+        };
+        if let Some(fault) = fault {
+            break Err(ReadError::Invalid { line, fault });
+        }
+    };
+    // The limit cuts a line short, so whatever was made of that line does not count.
+    if source.limit() == 0 { Err(ReadError::TooLong) } else { outcome }
+}
+
+/// Spaces, and what editors and web pages leave that cannot be seen.
+fn is_blank(character: char) -> bool {
+    character.is_whitespace() || matches!(character, '\u{feff}' | '\u{200b}' | '\u{1a}')
+}
+
+/// A spreadsheet writes one or the other, by its language.
+fn is_comma(character: char) -> bool {
+    matches!(character, ',' | ';')
+}
