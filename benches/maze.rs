@@ -1,6 +1,8 @@
 //! Mazes by size, kind, batch, modulus, threads and SIMD level. Every timed answer is checked.
 
 mod common;
+#[path = "../src/maze/tests/textbook.rs"]
+mod textbook;
 
 use std::sync::LazyLock;
 use std::time::Instant;
@@ -41,26 +43,10 @@ fn solved(side: usize, letters: &str) -> (Maze, u64) {
     (maze, expected)
 }
 
-/// The textbook recurrence on the rows of two walkers, for a square and a modulus up to 2^62.
+/// The textbook's residue, for a modulus up to 2^63.
 fn plain(maze: &Maze, modulus: Modulus) -> u64 {
-    let (side, modulus) = (maze.rows(), modulus.get() as u64);
-    let mut ways = vec![vec![0; side + 1]; side + 1];
-    ways[1][1] = 1;
-    for step in 0..side {
-        let back: Vec<_> =
-            (0..=step).map(|up| maze.get(side - 1 - up, side - 1 - step + up)).collect();
-        for down in (0..=step).rev() {
-            let front = maze.get(down, step - down);
-            for up in (0..=step.min(side - 1 - down)).rev() {
-                let sum = ways[down][up]
-                    + ways[down][up + 1]
-                    + ways[down + 1][up]
-                    + ways[down + 1][up + 1];
-                ways[down + 1][up + 1] = if front == back[up] { sum % modulus } else { 0 };
-            }
-        }
-    }
-    (1..=side).fold(0, |sum, row| (sum + ways[row][side + 1 - row]) % modulus)
+    let modulus = modulus.get() as u64;
+    textbook::textbook(maze, |a, b| if a + b < modulus { a + b } else { a + b - modulus })
 }
 
 /// C(2 side - 2, side - 1), by Pascal's rule: every path of a uniform square is a palindrome.
@@ -115,7 +101,7 @@ fn kinds(criterion: &mut Criterion) {
 fn moduli(criterion: &mut Criterion) {
     let mut group = group(criterion, "modulus");
     let job = Job::new();
-    for value in [5_201_314, 1_000_000_007, (1 << 61) - 1] {
+    for value in [5_201_314, 100_000_007, 1_000_000_007, (1 << 61) - 1] {
         let modulus = Modulus::new(value).unwrap();
         let expected = LazyLock::new(|| plain(&STANDARD.0, modulus));
         group.bench_function(value.to_string(), |bencher| {

@@ -10,6 +10,13 @@ pub(crate) const CACHE_LINE: usize = 64;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct OutOfMemory(pub usize);
 
+/// An empty vector with room for `len` items.
+pub(crate) fn with_capacity<T>(len: usize) -> Result<Vec<T>, OutOfMemory> {
+    let mut items = Vec::new();
+    items.try_reserve_exact(len).map_err(|_| OutOfMemory(len.saturating_mul(size_of::<T>())))?;
+    Ok(items)
+}
+
 /// A slice of `T` whose first item starts a cache line. `T`'s size is its alignment.
 #[derive(Debug, Default)]
 pub(crate) struct Aligned<T> {

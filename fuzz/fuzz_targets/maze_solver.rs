@@ -1,34 +1,12 @@
 //! The tuned maze solvers against the textbook recurrence, and against walking every path.
 #![no_main]
 
+#[path = "../../src/maze/tests/textbook.rs"]
+mod textbook;
+
 use gridcount::maze::{self, Maze};
 use gridcount::{Job, Modulus, Simd};
 use libfuzzer_sys::fuzz_target;
-
-/// The recurrence on how many rows each walker has moved.
-fn textbook(maze: &Maze, modulus: Modulus) -> u64 {
-    let (rows, cols) = (maze.rows(), maze.cols());
-    let moves = rows + cols - 2;
-    let mut ways = vec![vec![0; rows + 1]; rows + 1];
-    ways[1][1] = 1;
-    for step in 0..=moves / 2 {
-        for down in (0..rows.min(step + 1)).rev() {
-            let front = maze.get(down, step - down).filter(|_| !maze.is_wall(down, step - down));
-            for up in (0..(rows - down).min(step + 1)).rev() {
-                let back =
-                    (cols - 1 + up).checked_sub(step).and_then(|col| maze.get(rows - 1 - up, col));
-                let sum = ways[down][up]
-                    + ways[down][up + 1]
-                    + ways[down + 1][up]
-                    + ways[down + 1][up + 1];
-                ways[down + 1][up + 1] =
-                    if front.is_some() && front == back { sum % modulus.get() } else { 0 };
-            }
-        }
-    }
-    let met = (1..=rows).flat_map(|row| &ways[row][rows + 1 - row - moves % 2..=rows + 1 - row]);
-    (met.sum::<u128>() % modulus.get()) as u64
-}
 
 fuzz_target!(|data: &[u8]| {
     let Some((&[rows, cols, shrink, shift], data)) = data.split_first_chunk() else { return };
@@ -45,7 +23,7 @@ fuzz_target!(|data: &[u8]| {
     let mut row = |_| (0..cols).map(|_| cells.next().unwrap_or('A')).collect::<String>();
     let maze = Maze::from_rows((0..rows).map(&mut row)).unwrap().with_walls(['#']);
 
-    let expected = textbook(&maze, modulus);
+    let expected = textbook::textbook::<u128>(&maze, |a, b| (a + b) % modulus.get()) as u64;
     for simd in Simd::available() {
         assert_eq!(maze::residue(&maze, modulus, &Job::with_simd(simd)), Ok(expected), "{simd}");
     }

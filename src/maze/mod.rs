@@ -24,6 +24,7 @@ mod exact;
 mod grid;
 mod plain;
 mod read;
+mod recurrence;
 mod shares;
 mod sweep;
 #[cfg(test)]

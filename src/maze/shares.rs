@@ -4,8 +4,11 @@
 //! first are found forwards and the second backwards, so the forward layers are needed in reverse
 //! order. Halving the range of steps gives them while keeping only a logarithmic number.
 
+use std::ops::Range;
+
 use rayon::prelude::*;
 
+use super::recurrence::squares;
 use super::walk::Walk;
 use super::{Error, Maze};
 use crate::Job;
@@ -35,7 +38,7 @@ pub fn shares(maze: &Maze, job: &Job) -> Result<Vec<f64>, Error> {
     let last = walk.last_step();
     job.begin(last as u64 + 1);
     let mut pass = Pass { walk, job, shares, onward: None };
-    let corners = pass.layer(0, |_, _| 2f64.powi(LOG2_START))?;
+    let corners = pass.layer(0, |_, _| [2f64.powi(LOG2_START)].into_iter())?;
     pass.unwind(&corners, last)?;
     pass.shares.iter_mut().for_each(|share| *share = share.min(1.0));
     Ok(pass.shares)
@@ -49,11 +52,14 @@ struct Layer {
 }
 
 impl Layer {
-    /// The sum over the pairs (j - 1 or j, k - 1 or k).
-    fn square(&self, j: usize, k: usize) -> f64 {
-        let at = j * self.stride + k;
-        let two = |at: usize| self.values[at] + self.values[at + 1];
-        two(at) + two(at + self.stride)
+    /// The values of row j - 1 at the places k - 1, for each of `places`.
+    fn row(&self, j: usize, places: Range<usize>) -> impl Iterator<Item = f64> {
+        self.values[j * self.stride..][places].iter().copied()
+    }
+
+    /// For each of `places`, the sum over the pairs (j - 1 or j, k - 1 or k).
+    fn squares(&self, j: usize, places: Range<usize>) -> impl Iterator<Item = f64> {
+        squares([j, j + 1].map(|j| self.row(j, places.start..places.end + 1)))
     }
 
     fn get(&self, j: usize, k: usize) -> f64 {
@@ -70,31 +76,33 @@ struct Pass<'a> {
 }
 
 impl Pass<'_> {
-    /// A layer with `value` at each pair in the band whose letters match.
-    fn layer(
+    /// A layer with a value at each pair in the band whose letters match. `values_of` gives those
+    /// of a row j and its partners.
+    fn layer<Row: Iterator<Item = f64>>(
         &self,
         step: usize,
-        value: impl Fn(usize, usize) -> f64 + Sync,
+        values_of: impl Fn(usize, Range<usize>) -> Row + Sync,
     ) -> Result<Layer, Error> {
         self.job.check()?;
         let walk = &self.walk;
         let places = walk.places(step);
         let stride = places + 2;
-        let back: Vec<u8> = (0..places).map(|k| walk.back(step, k)).collect();
+        let mut back = vec![0; places];
+        walk.read_back(step, &mut back);
         let mut values = Aligned::zeroed(stride * stride)?;
         let rows = values[stride..].par_chunks_mut(stride).take(places).enumerate();
         rows.with_min_len(MIN_PAIRS_PER_TASK / stride + 1).for_each(|(j, row)| {
-            let front = walk.front(step, j);
-            for k in walk.partners(step, j) {
-                let value = value(j, k);
-                row[k + 1] = if back[k] == front { value } else { 0.0 };
+            let (front, partners) = (walk.front(step, j), walk.partners(step, j));
+            let pairs = row[1..][partners.clone()].iter_mut().zip(&back[partners.clone()]);
+            for ((pair, &back), value) in pairs.zip(values_of(j, partners)) {
+                *pair = if back == front { value } else { 0.0 };
             }
         });
         Ok(Layer { step, stride, values })
     }
 
     fn after(&self, layer: &Layer) -> Result<Layer, Error> {
-        self.layer(layer.step + 1, |j, k| layer.square(j, k))
+        self.layer(layer.step + 1, |j, partners| layer.squares(j, partners))
     }
 
     /// Credits every step from `last` back to that of `reached`.
@@ -114,12 +122,19 @@ impl Pass<'_> {
     fn credit(&mut self, reached: &Layer) -> Result<(), Error> {
         let (walk, step) = (self.walk, reached.step);
         // Pairs that were never reached are left at zero, where they cannot overflow.
-        let if_reached = |j, k, value| if reached.get(j, k) > 0.0 { value } else { 0.0 };
+        let if_reached = |(reached, value)| if reached > 0.0 { value } else { 0.0 };
+        let later = |places: Range<usize>| places.start + 1..places.end + 1;
+        let reached_in = |j, partners| reached.row(j + 1, later(partners));
         let onward = match &self.onward {
-            Some(next) => self.layer(step, |j, k| if_reached(j, k, next.square(j + 1, k + 1)))?,
+            Some(next) => self.layer(step, |j, partners| {
+                let onward = next.squares(j + 1, later(partners.clone()));
+                reached_in(j, partners).zip(onward).map(if_reached)
+            })?,
             None => {
                 let each = reached.values.iter().sum::<f64>().recip();
-                self.layer(step, |j, k| if_reached(j, k, each))?
+                self.layer(step, |j, partners| {
+                    reached_in(j, partners).map(|ways| if_reached((ways, each)))
+                })?
             }
         };
         for j in 0..walk.places(step) {

@@ -16,9 +16,8 @@ use std::ops::Range;
 
 use super::Maze;
 
-/// What each walker reads where it may not be. No cell has either code, so they match nothing.
-pub(super) const FRONT_NOWHERE: u8 = 0;
-pub(super) const BACK_NOWHERE: u8 = 1;
+/// No cell has this code.
+pub(super) const NO_LETTER: u8 = 0;
 
 #[derive(Clone, Copy)]
 pub(super) struct Walk<'a> {
@@ -59,6 +58,11 @@ impl<'a> Walk<'a> {
         (2 * step + 1).saturating_sub(self.width)..self.height
     }
 
+    /// The last step at which the pairs with this j + k are not yet below the band.
+    pub fn last_step_in_band(&self, sum: usize) -> usize {
+        (sum + self.width - 1) / 2
+    }
+
     /// The places k that are in the band with place `j`.
     pub fn partners(&self, step: usize, j: usize) -> Range<usize> {
         let band = self.band(step);
@@ -66,8 +70,10 @@ impl<'a> Walk<'a> {
         band.start.saturating_sub(j).min(end)..end
     }
 
+    /// Where the front walker is among the maze's cells. For a place that it cannot be in, this is
+    /// some other cell or none.
     pub fn front_cell(&self, step: usize, j: usize) -> usize {
-        j * self.down + (step - j) * self.right
+        (j * self.down).wrapping_add(step.wrapping_sub(j).wrapping_mul(self.right))
     }
 
     pub fn back_cell(&self, step: usize, k: usize) -> usize {
@@ -84,12 +90,25 @@ impl<'a> Walk<'a> {
         letter[0]
     }
 
+    /// Fills `letters` with the back walker's, from place 0 on.
+    pub fn read_back(&self, step: usize, letters: &mut [u8]) {
+        for (k, letter) in letters.iter_mut().enumerate() {
+            *letter = self.maze.codes[self.back_cell(step, k)];
+        }
+        self.hide_walls(letters);
+    }
+
+    /// Whether the walkers read the same letter.
+    pub fn matches(&self, step: usize, j: usize, k: usize) -> bool {
+        self.front(step, j) == self.back(step, k)
+    }
+
     /// Makes the walls among the back walker's letters match nothing. That stops the front walker
     /// too, whose walls are left with nothing to match.
     pub fn hide_walls(&self, letters: &mut [u8]) {
         for &wall in &self.maze.walls {
             for letter in &mut *letters {
-                *letter = if *letter == wall { BACK_NOWHERE } else { *letter };
+                *letter = if *letter == wall { NO_LETTER } else { *letter };
             }
         }
     }

@@ -6,19 +6,16 @@
 
 use std::ops::Range;
 
-use super::kernel::{self, MAX_STRIP_WIDTH, TRIP, Trip};
-use super::letters;
-use super::ring::{Ring, Word};
-use super::round::{MAX_TRIPS, Round, hull, overlap};
-use crate::Simd;
+use super::ring::Word;
+use super::round::{Round, hull, overlap};
+use super::shape::Shape;
 use crate::aligned::{Aligned, OutOfMemory};
+use crate::maze::walk::Walk;
 
 #[derive(Default)]
 pub(super) struct Block<W> {
     pieces: Vec<Piece>,
     counts: Aligned<W>,
-    /// The front walker's letters and the edge between strips, for each trip and place j.
-    margins: Aligned<W>,
 }
 
 /// The rows of one strip, from the first to the last that is not all zero.
@@ -28,13 +25,28 @@ struct Piece {
     offset: usize,
 }
 
+/// A block's rows of one strip, to be taken through a round.
+pub(super) struct Strip<'a, W> {
+    pub index: usize,
+    pub places: Range<usize>,
+    /// The places outside these have no count yet.
+    pub held: Range<usize>,
+    pub counts: &'a mut [W],
+}
+
 impl<W: Word> Block<W> {
-    /// Becomes the layer before the first: one way for both walkers to be in their corners.
-    pub fn start(&mut self, strip_width: usize) -> Result<(), OutOfMemory> {
-        make_room(&mut self.counts, strip_width)?;
-        self.counts[..strip_width].fill(W::default());
-        self.counts[kernel::slot(0, strip_width)] = W::from(1_u32);
-        self.pieces.push(Piece { places: 0..1, offset: 0 });
+    /// Becomes the layer of step 0 or 1, in which there is at most one way to each pair.
+    pub fn start(&mut self, walk: &Walk, step: usize, shape: Shape) -> Result<(), OutOfMemory> {
+        let (places, width) = (0..walk.places(step), shape.width());
+        make_room(&mut self.counts, places.len() * width)?;
+        for (j, row) in places.clone().zip(self.counts.chunks_exact_mut(width)) {
+            row.fill(W::default());
+            for k in places.clone() {
+                let matches = walk.matches(0, 0, 0) && walk.matches(step, j, k);
+                row[shape.slot(k)] = u32::from(matches).into();
+            }
+        }
+        self.pieces.push(Piece { places, offset: 0 });
         Ok(())
     }
 
@@ -50,82 +62,40 @@ impl<W: Word> Block<W> {
         self.pieces.iter().map(|piece| piece.places.clone())
     }
 
-    /// The sum of the counts with j + k in `band`.
-    pub fn total(&self, band: Range<usize>, strip_width: usize) -> u128 {
-        let mut total = 0;
-        for (strip, piece) in self.pieces.iter().enumerate() {
-            let rows = self.counts[piece.offset..].chunks_exact(strip_width);
-            for (j, row) in piece.places.clone().zip(rows) {
-                let first = j + strip * strip_width;
-                for sum in overlap(&band, &(first..first + strip_width)) {
-                    total += row[kernel::slot(sum - first, strip_width)].into();
-                }
-            }
-        }
-        total
+    /// The counts with j + k in `band`.
+    pub fn counts_in(&self, band: Range<usize>, shape: Shape) -> impl Iterator<Item = W> {
+        let width = shape.width();
+        let rows = self.pieces.iter().enumerate().flat_map(move |(strip, piece)| {
+            let sums = piece.places.clone().map(move |j| j + strip * width);
+            sums.zip(self.counts[piece.offset..].chunks_exact(width))
+        });
+        rows.flat_map(move |(first, row)| {
+            overlap(&band, &(first..first + width)).map(move |sum| row[shape.slot(sum - first)])
+        })
     }
 
-    /// Becomes the places `own` of the layer that `round` makes from the layer `before`.
-    pub fn advance<R: Ring<Word = W>>(
+    /// Becomes the places `own` of the layer that `round` makes from the layer `before`, by calling
+    /// `compute` on a copy of each strip in turn.
+    pub fn advance(
         &mut self,
         before: &[Self],
         round: &Round,
-        own: Range<usize>,
-        ring: R,
-        simd: Simd,
+        own: &Range<usize>,
+        compute: &mut dyn FnMut(Strip<W>),
     ) -> Result<(), OutOfMemory> {
-        let (width, trips) = (round.strip_width, round.trips);
-        let places = |strip, trip| {
-            let needed = own.start.saturating_sub((trips - trip) * TRIP)..own.end;
-            overlap(&round.places(strip, trip), &needed)
-        };
-        let extent =
-            |strip| places(strip, 0).start..round.places(strip, trips - 1).end.min(own.end);
-        let strips = 0..round.sources.len();
-        let span = strips.clone().map(extent).fold(0..0, hull);
-        let rows: usize = strips.clone().map(|strip| extent(strip).len()).sum();
+        let (strips, width) = (0..round.sources.len(), round.shape.width());
+        let rows: usize = strips.clone().map(|strip| round.extent(strip, own).len()).sum();
         make_room(&mut self.counts, rows * width)?;
-        make_room(&mut self.margins, 2 * trips * span.len() * TRIP)?;
-
-        let margin_row = |trip: usize, j: usize| trip * span.len() + j - span.start;
-        let (front, edge) = self.margins.as_chunks_mut().0.split_at_mut(trips * span.len());
-        letters::front(round, span.clone(), front);
-
         let mut offset = 0;
-        let mut back = [[W::default(); MAX_STRIP_WIDTH]; MAX_TRIPS];
-        let mut edge_written: [Range<usize>; MAX_TRIPS] = Default::default();
         for strip in strips {
-            let extent = extent(strip);
-            if extent.is_empty() {
-                edge_written.fill(0..0);
-                self.pieces.push(Piece::default());
-                continue;
-            }
+            let extent = round.extent(strip, own);
             let counts = &mut self.counts[offset..][..extent.len() * width];
-            let row = |j: usize| (j - extent.start) * width;
-            load(counts, &extent, before, strip, width);
-            letters::back(round, strip, &mut back);
-
-            for trip in 0..trips {
-                let places = places(strip, trip);
-                let written = std::mem::replace(&mut edge_written[trip], places.clone());
-                if places.is_empty() {
-                    continue;
-                }
-                let margin = margin_row(trip, places.start)..margin_row(trip, places.end);
-                let edge = &mut edge[margin.clone()];
-                let within = |j: usize| j.clamp(places.start, places.end) - places.start;
-                edge[..within(written.start)].fill(Default::default());
-                edge[within(written.end)..].fill(Default::default());
-                let counts = &mut counts[row(places.start)..row(places.end)];
-                kernel::run(
-                    simd,
-                    ring,
-                    Trip { counts, front: &front[margin], edge, back: &back[trip] },
-                );
+            if !extent.is_empty() {
+                let held = load(counts, &extent, before, strip, width);
+                compute(Strip { index: strip, places: extent.clone(), held, counts });
             }
-
-            let mut live = overlap(&places(strip, trips - 1), &own).filter(|&j| {
+            let row = |j: usize| (j - extent.start) * width;
+            let mut live = overlap(&round.outcome(strip), own).filter(|&j| {
                 counts[row(j)..][..width].iter().fold(W::default(), |any, &count| any | count)
                     != W::default()
             });
@@ -139,15 +109,16 @@ impl<W: Word> Block<W> {
     }
 }
 
-/// Copies the rows `places` of one strip of a layer into `rows`.
+/// Copies the rows `places` of one strip of a layer into `rows`, and returns the hull of those that
+/// the layer holds.
 fn load<W: Word>(
     rows: &mut [W],
     places: &Range<usize>,
     layer: &[Block<W>],
     strip: usize,
     width: usize,
-) {
-    let mut filled = 0;
+) -> Range<usize> {
+    let (mut filled, mut held) = (0, 0..0);
     for block in layer {
         let Some(piece) = block.pieces.get(strip) else { continue };
         let shared = overlap(&piece.places, places);
@@ -156,10 +127,11 @@ fn load<W: Word>(
             let (to, len) = ((shared.start - places.start) * width, shared.len() * width);
             rows[filled..to].fill(W::default());
             rows[to..][..len].copy_from_slice(&block.counts[from..][..len]);
-            filled = to + len;
+            (filled, held) = (to + len, hull(held, shared));
         }
     }
     rows[filled..].fill(W::default());
+    held
 }
 
 /// Makes `buffer` at least `len` long, with room to grow. Its contents may be lost.

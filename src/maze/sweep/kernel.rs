@@ -1,88 +1,91 @@
-//! The inner loop: one *trip* takes a strip of places k through four layers, in registers.
+//! The inner loop: one tile goes through many layers without leaving its registers.
 //!
 //! ```text
-//! for each place j, from the top:
-//!     counts = strip[j]
-//!     for each of the four layers:
-//!         sums = counts + (counts moved from k to k + 1)     the back walker's two moves
-//!         counts = sums + (the sums of place j - 1)          the front walker's two moves
-//!         counts = 0 where the two letters differ
-//!     strip[j] = reduce(counts)
+//! for each layer, and each row j of the tile:
+//!     sums = counts[j] + counts[j - 1]                  the front walker's two moves
+//!     sums = sums + (sums moved from k to k + 1)        the back walker's two moves
+//!     counts[j] = sums & (the mask of row j's letter)   zero where the two letters differ
 //! ```
 //!
-//! A strip is two vectors wide, one of even k and one of odd k, so that only every second move from
-//! k to k + 1 crosses lanes. Lanes run against k, so the count that leaves for the next strip is in
-//! lane 0, where it is cheapest to store.
+//! What it needs of the tile above and of the previous strip, layer by layer, those tiles have left
+//! behind. It leaves its own last row and last place in their stead.
+
+use std::cell::Cell;
+use std::ops::Range;
 
 use fearless_simd::Simd;
 use fearless_simd::prelude::*;
 
 use super::ring::{Ring, Vector};
-use crate::simd::dispatch;
+use super::round::{ByLayer, MAX_LAYERS};
 
-/// Layers a trip: as many as there are letters in a `u32`.
-pub(super) const TRIP: usize = 4;
-/// Vectors across a strip.
-const WAYS: usize = 2;
-pub(super) const MAX_STRIP_WIDTH: usize = WAYS * 16;
+/// For one layer and letter: [`Ring::mask`] at each place k with that letter, and zero elsewhere.
+/// It is refilled for each strip while the rows go on pointing at it.
+pub(super) type Mask<V, const WAYS: usize> = [Cell<V>; WAYS];
 
-pub(super) fn strip_width<R: Ring>(simd: crate::Simd) -> usize {
-    fn lanes<R: Ring, S: Simd>(_: S) -> usize {
-        Vector::<R, S>::LEN
-    }
-    WAYS * dispatch!(simd, token => lanes::<R, _>(token))
-}
-
-/// Where a row of a strip keeps its `k`th place.
-pub(super) fn slot(k: usize, strip_width: usize) -> usize {
-    (k % WAYS + 1) * (strip_width / WAYS) - 1 - k / WAYS
-}
-
-/// What one trip works on. The first three have a row for each place j.
-pub(super) struct Trip<'a, W> {
+pub(super) struct Tile<'a, W, V, const ROWS: usize, const WAYS: usize> {
     pub counts: &'a mut [W],
-    /// The front walker's letter in each layer.
-    pub front: &'a [[W; TRIP]],
-    /// Before each layer, the count at the last k of the previous strip. It is replaced by ours.
-    pub edge: &'a mut [[W; TRIP]],
-    /// By slot, the back walker's letters, with the first layer's in the lowest byte.
-    pub back: &'a [W],
+    /// The counts of the row above.
+    pub above: &'a mut ByLayer<[V; WAYS]>,
+    /// For each row, the sum at the last place of the previous strip.
+    pub edge: &'a mut ByLayer<[W; ROWS]>,
+    /// For each row, the mask of the front walker's letter.
+    pub masks: &'a [ByLayer<&'a Mask<V, WAYS>>; ROWS],
 }
 
-pub(super) fn run<R: Ring>(simd: crate::Simd, ring: R, trip: Trip<R::Word>) {
-    dispatch!(simd, token => run_at(token, ring, trip));
-}
-
+/// Computes `layers`, and the rest of the trips that they are in.
 #[inline(always)]
-fn run_at<R: Ring, S: Simd>(simd: S, ring: R, trip: Trip<R::Word>) {
+pub(super) fn advance<R: Ring, S: Simd, const ROWS: usize, const WAYS: usize>(
+    simd: S,
+    ring: R,
+    Tile { counts: stored, above, edge, masks }: Tile<R::Word, Vector<R, S>, ROWS, WAYS>,
+    layers: Range<usize>,
+) {
     let lanes = Vector::<R, S>::LEN;
-    let zero = Vector::<R, S>::splat(simd, R::Word::default());
-    let mut back = [[zero; WAYS]; TRIP];
-    for way in 0..WAYS {
-        let packed = Vector::<R, S>::from_slice(simd, &trip.back[way * lanes..][..lanes]);
-        for (layer, back) in back.iter_mut().enumerate() {
-            back[way] = (packed >> (8 * layer as u32)) & R::Word::from(0xff_u32);
+    let stored = &mut stored[..ROWS * WAYS * lanes];
+    let mut counts = [[Vector::<R, S>::splat(simd, R::Word::default()); WAYS]; ROWS];
+    for (vector, stored) in counts.as_flattened_mut().iter_mut().zip(stored.chunks_exact(lanes)) {
+        *vector = Vector::<R, S>::from_slice(simd, stored);
+    }
+
+    let mut layer = layers.start - layers.start % R::TRIP;
+    // The limit never applies, but it spares the loop its bounds checks.
+    let end = layers.end.min(MAX_LAYERS + 1 - R::TRIP);
+    while layer < end {
+        for left in (0..R::TRIP).rev() {
+            let ends_trip = left == 0;
+            for way in 0..WAYS {
+                // Of the four counts in each sum, just one is in an odd row of an even way.
+                let prepared = ends_trip && way % 2 == 0;
+                let mut upper = std::mem::replace(&mut above[layer][way], counts[ROWS - 1][way]);
+                if prepared {
+                    upper = ring.prepare::<S>(upper);
+                }
+                for (row, counts) in counts.iter_mut().enumerate() {
+                    let mut lower = counts[way];
+                    if prepared && row % 2 == 1 {
+                        lower = ring.prepare::<S>(lower);
+                    }
+                    (counts[way], upper) = (ring.add::<S>(upper, lower), lower);
+                }
+            }
+            for row in 0..ROWS {
+                let (sums, mask) = (counts[row], masks[row][layer]);
+                let last = sums[WAYS - 1];
+                let edge = std::mem::replace(&mut edge[layer][row], last[0]);
+                let before_first = last.slide::<1>(Vector::<R, S>::splat(simd, edge));
+                for way in (0..WAYS).rev() {
+                    let before = if way == 0 { before_first } else { sums[way - 1] };
+                    let (sum, mask) = (ring.add::<S>(sums[way], before), mask[way].get());
+                    counts[row][way] =
+                        if ends_trip { ring.end_trip::<S>(sum, mask) } else { sum & mask };
+                }
+            }
+            layer += 1;
         }
     }
-    let mut above = [[zero; WAYS]; TRIP];
 
-    let rows = trip.counts.chunks_exact_mut(WAYS * lanes);
-    for ((row, front), edge) in rows.zip(trip.front).zip(trip.edge) {
-        let (even, odd) = row.split_at_mut(lanes);
-        let mut counts =
-            [Vector::<R, S>::from_slice(simd, even), Vector::<R, S>::from_slice(simd, odd)];
-        for layer in 0..TRIP {
-            let [even, odd] = counts;
-            let before_even = odd.slide::<1>(Vector::<R, S>::splat(simd, edge[layer]));
-            edge[layer] = odd[0];
-            let sums = [ring.add::<S>(even, before_even), ring.add::<S>(odd, even)];
-            for way in 0..WAYS {
-                let same = back[layer][way].simd_eq(front[layer]);
-                counts[way] = same.select(ring.add::<S>(sums[way], above[layer][way]), zero);
-            }
-            above[layer] = sums;
-        }
-        ring.reduce::<S>(counts[0]).store_slice(even);
-        ring.reduce::<S>(counts[1]).store_slice(odd);
+    for (vector, stored) in counts.as_flattened().iter().zip(stored.chunks_exact_mut(lanes)) {
+        vector.store_slice(stored);
     }
 }

@@ -1,16 +1,22 @@
 //! The tuned count: layer after layer of pairs (j, k), from the corners to the middle.
 //!
 //! The count of a pair is the number of ways for both walkers to get there reading the same
-//! letters. Layers advance in rounds, a round is shared out in blocks, a block is cut into strips
-//! that stay in cache for the whole round, and a strip takes trips through the kernel.
+//! letters. Layers advance in rounds, a round is shared out in blocks, a block is cut into strips,
+//! and a strip into tiles, each of which stays in registers for the whole round.
 
 mod block;
+mod fold;
 mod fork;
 mod kernel;
 mod letters;
+mod masks;
+mod plan;
 mod ring;
 mod round;
+mod shape;
+mod small;
 mod spare;
+mod tiles;
 
 use std::ops::Range;
 
@@ -18,25 +24,16 @@ use super::walk::Walk;
 use super::{Error, Maze};
 use crate::{Job, Modulus};
 use block::Block;
-use kernel::TRIP;
-use ring::{Lazy, Narrow, Ring, Wide, Word};
-use round::{MAX_TRIPS, Round, hull};
+use fold::Folded;
+pub(super) use plan::work;
+use plan::{parts, round_length, steps, work_in};
+use ring::{MAX_TRIP, Narrow, Ring, Wide, Word};
+use round::{Round, hull};
 use spare::Spare;
+use tiles::Share;
 
-/// The largest modulus that runs on 32-bit lanes.
-pub(super) const LARGEST_NARROW_MODULUS: u32 = 1 << 31;
-#[cfg(test)]
-pub(super) const LARGEST_LAZY_MODULUS: u32 = Lazy::LARGEST_MODULUS;
-
-/// From this height on, rounds are as long as they can be. Below it they are half as long, because
-/// the places that a block repeats cost more than the forks and copies that they save.
-const LONG_ROUND_HEIGHT: usize = 1024;
-/// Places j in a block that keep its strip and margins within the level-2 cache.
-const CACHED_PLACES: usize = 1024;
-/// With fewer places a block would spend too much of its time repeating the block above.
-const MIN_PLACES: usize = 64;
-/// With fewer pairs a layer, a block's round is over before another thread has taken it.
-const MIN_PAIRS: usize = 8192;
+/// A smaller maze saves less by folding than it takes to find a fold.
+const MIN_FOLDED_CELLS: usize = 1600;
 
 /// The number of palindromic paths, modulo `modulus`.
 ///
@@ -47,67 +44,72 @@ pub fn residue(maze: &Maze, modulus: Modulus, job: &Job) -> Result<u64, Error> {
     run(&walk, modulus.get(), job)
 }
 
-/// How far one sweep advances its job.
-pub(super) fn work(walk: &Walk) -> u64 {
-    rounds(walk).map(|(first_step, trips)| round_work(walk, first_step, trips)).sum()
-}
-
-/// Roughly the pairs in a layer of the round.
-fn round_work(walk: &Walk, first_step: isize, trips: usize) -> u64 {
-    let step = (first_step + (trips * TRIP / 2) as isize).max(0) as usize;
-    let triangle = |side: usize| side as u64 * (side as u64 + 1) / 2;
-    let places = walk.places(step);
-    let below = |sum: usize| triangle(sum) - 2 * triangle(sum.saturating_sub(places));
-    let band = walk.band(step);
-    below(band.end.min(2 * places)) - below(band.start)
-}
-
-/// Each round's first step and number of trips.
-fn rounds(walk: &Walk) -> impl Iterator<Item = (isize, usize)> {
-    let end = walk.last_step() + 1;
-    let trips = end.div_ceil(TRIP);
-    let most = if walk.height < LONG_ROUND_HEIGHT { MAX_TRIPS / 2 } else { MAX_TRIPS };
-    (0..trips)
-        .step_by(most)
-        .map(move |done| (end as isize - ((trips - done) * TRIP) as isize, most.min(trips - done)))
+/// The moduli that give the most bits for their time, from the largest down.
+pub(super) fn fastest_moduli() -> impl Iterator<Item = u32> {
+    Folded::<MAX_TRIP>::largest().map(Folded::modulus)
 }
 
 /// One sweep, for a modulus from 1 to 2^64.
 pub(super) fn run(walk: &Walk, modulus: u128, job: &Job) -> Result<u64, Error> {
-    let total = || match u32::try_from(modulus) {
-        Ok(modulus @ ..=Lazy::LARGEST_MODULUS) => sweep(walk, Lazy::new(modulus), job),
-        Ok(modulus @ ..=LARGEST_NARROW_MODULUS) => sweep(walk, Narrow(modulus), job),
-        _ => sweep(walk, Wide(modulus as u64), job),
+    job.check()?;
+    let total = if small::suits(walk) {
+        job.advance(work_in(walk, steps(walk)));
+        small::count(walk).into()
+    } else if !plan::may_fork(walk) {
+        sweep_in_best_ring(walk, modulus, job)?
+    } else {
+        // A caller outside the pool would have to be woken after every round, so the sweep moves in.
+        rayon::scope(|_| sweep_in_best_ring(walk, modulus, job))?
     };
-    // A caller outside the pool would have to be woken after every round, so the sweep moves in.
-    let may_fork = walk.height >= 2 * MIN_PLACES;
-    let total = if may_fork { rayon::scope(|_| total()) } else { total() }?;
+    job.advance(1);
     Ok((total % modulus) as u64)
+}
+
+fn sweep_in_best_ring(walk: &Walk, modulus: u128, job: &Job) -> Result<u128, Error> {
+    let Ok(narrow @ ..=Narrow::LARGEST_MODULUS) = u32::try_from(modulus) else {
+        return sweep(walk, Wide(modulus as u64), job);
+    };
+    if walk.height * walk.width < MIN_FOLDED_CELLS {
+        sweep(walk, Narrow(narrow), job)
+    } else if let Some(ring) = Folded::<MAX_TRIP>::new(narrow) {
+        sweep(walk, ring, job)
+    } else if let Some(ring) = Folded::<1>::new(narrow) {
+        sweep(walk, ring, job)
+    } else {
+        sweep(walk, Narrow(narrow), job)
+    }
 }
 
 fn sweep<R: Ring<Word: Spare>>(walk: &Walk, ring: R, job: &Job) -> Result<u128, Error> {
     let simd = job.simd();
-    let strip_width = kernel::strip_width::<R>(simd);
+    let shape = tiles::shape::<R>(simd);
     let [mut layer, mut next] = R::Word::LAYERS.take();
-    Block::recycle(&mut layer, 1)[0].start(strip_width)?;
+    let mut left = steps(walk);
+    Block::recycle(&mut layer, 1)[0].start(walk, left.start - 1, shape)?;
     let mut sources = Vec::new();
-    for (first_step, trips) in rounds(walk) {
+    while !left.is_empty() {
         job.check()?;
-        find_sources(&mut sources, &layer, walk, strip_width, trips * TRIP);
-        if !sources.is_empty() {
-            let round = Round { walk, strip_width, first_step, trips, sources: &sources };
-            let parts = parts(&round);
-            fork::for_each(Block::recycle(&mut next, parts), |part, block| {
-                job.check()?;
-                let own = round.cut(part, parts)..round.cut(part + 1, parts);
-                block.advance(&layer, &round, own, ring, simd).map_err(Error::from)
-            })?;
-            std::mem::swap(&mut layer, &mut next);
+        let (first_step, layers) = (left.start, round_length(walk, left.start).min(left.len()));
+        find_sources(&mut sources, &layer, walk, shape.width(), layers);
+        if sources.is_empty() {
+            job.advance(work_in(walk, left));
+            break;
         }
-        job.advance(round_work(walk, first_step, trips));
+        let round = Round { walk, shape, first_step, layers, sources: &sources };
+        let parts = parts(&round);
+        fork::for_each(Block::recycle(&mut next, parts), |part, block| {
+            job.check()?;
+            let own = round.cut(part, parts)..round.cut(part + 1, parts);
+            Share { ring, round: &round, before: &layer, own }
+                .compute(simd, block)
+                .map_err(Error::from)
+        })?;
+        std::mem::swap(&mut layer, &mut next);
+        job.advance(work_in(walk, first_step..first_step + layers));
+        left.start += layers;
     }
-    let total =
-        layer.iter().map(|block| block.total(walk.band(walk.last_step()), strip_width)).sum();
+    let met = layer.iter().flat_map(|block| block.counts_in(walk.band(walk.last_step()), shape));
+    let total = ring.total(met, steps(walk).len());
     if walk.height <= spare::MAX_HEIGHT {
         R::Word::LAYERS.set([layer, next]);
     }
@@ -133,18 +135,4 @@ fn find_sources<W: Word>(
             }
         }
     }
-}
-
-/// How many blocks to make.
-fn parts(round: &Round) -> usize {
-    let places = round.sources.iter().cloned().fold(0..0, hull).len();
-    if places < 2 * MIN_PLACES {
-        return 1;
-    }
-    // If earlier work is still waiting to be stolen, as in a batch, then no thread is idle.
-    let all_busy = rayon_core::current_thread_has_pending_tasks() == Some(true);
-    let pairs = round.rows_above(round.walk.height) * round.strip_width;
-    let worth_sharing = (places / MIN_PLACES).min(pairs / MIN_PAIRS).max(1);
-    let threads = if all_busy { 1 } else { rayon::current_num_threads().min(worth_sharing) };
-    places.div_ceil(CACHED_PLACES).next_multiple_of(threads)
 }

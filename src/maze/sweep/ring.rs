@@ -1,69 +1,57 @@
-//! Three ways to add vectors of residues. The smaller the modulus, the less each addition costs.
+//! Adding vectors of residues. These rings take any modulus; `fold` has a cheaper one for most
+//! moduli below 2^27.
 
 use bytemuck::Pod;
 use fearless_simd::prelude::*;
 use fearless_simd::{Simd, SimdIntElement};
 
-use super::kernel::TRIP;
-
-/// What one lane holds: a count, or letters.
+/// What one lane holds: a count, a mask, or letters.
 pub(super) trait Word: SimdIntElement + Pod + Send + Sync + From<u32> + Into<u128> {}
 impl Word for u32 {}
 impl Word for u64 {}
 
 pub(super) type Vector<R, S> = <<R as Ring>::Word as SimdIntElement>::Native<S>;
 
+/// Every ring's trip divides this.
+pub(super) const MAX_TRIP: usize = 2;
+
 pub(super) trait Ring: Copy + Send + Sync {
     type Word: Word;
+    /// A *trip* is this many layers, after which the counts are as small as they were before it.
+    const TRIP: usize = 1;
 
     fn add<S: Simd>(self, a: Vector<Self, S>, b: Vector<Self, S>) -> Vector<Self, S>;
 
-    /// Makes room for another trip.
-    #[inline(always)]
-    fn reduce<S: Simd>(self, counts: Vector<Self, S>) -> Vector<Self, S> {
-        counts
-    }
-}
-
-/// Plain additions, and one rough division a trip.
-#[derive(Clone, Copy)]
-pub(super) struct Lazy {
-    modulus: u32,
-    reciprocal: f32,
-}
-
-impl Lazy {
-    /// The reciprocal is this much too small, which outweighs three roundings to `f32`. So the
-    /// quotient is never too large, and falls short by less than 1 + count / modulus / 2^19.
-    const SHORTFALL: f64 = 1.0 / (1 << 20) as f64;
-    /// How far above the modulus that leaves a count that was below 2^31.
-    const EXCESS: u32 = 1 << (31 - 19);
-    /// A layer at most quadruples a count, and a trip must leave it below 2^31.
-    pub const LARGEST_MODULUS: u32 = (1 << (31 - 2 * TRIP)) - Self::EXCESS;
-
-    pub fn new(modulus: u32) -> Self {
-        Self { modulus, reciprocal: ((1.0 - Self::SHORTFALL) / f64::from(modulus)) as f32 }
-    }
-}
-
-impl Ring for Lazy {
-    type Word = u32;
-
-    #[inline(always)]
-    fn add<S: Simd>(self, a: S::u32s, b: S::u32s) -> S::u32s {
-        a + b
+    /// What a mask holds for a pair whose letters match, in the last layer of a trip.
+    fn mask(self) -> Self::Word {
+        !Self::Word::default()
     }
 
+    /// Applied to one of the four terms of each sum that goes to `end_trip`.
     #[inline(always)]
-    fn reduce<S: Simd>(self, counts: S::u32s) -> S::u32s {
-        let quotients = counts.cast_signed().to_float::<S::f32s>() * self.reciprocal;
-        counts - quotients.to_int::<S::i32s>().cast_unsigned() * self.modulus
+    fn prepare<S: Simd>(self, terms: Vector<Self, S>) -> Vector<Self, S> {
+        terms
+    }
+
+    /// The counts of a trip's last layer.
+    #[inline(always)]
+    fn end_trip<S: Simd>(self, sums: Vector<Self, S>, mask: Vector<Self, S>) -> Vector<Self, S> {
+        sums & mask
+    }
+
+    /// A number with the same residue as the sum of `counts`, which have been through `layers`.
+    fn total(self, counts: impl Iterator<Item = Self::Word>, _layers: usize) -> u128 {
+        counts.map(Into::into).sum()
     }
 }
 
 /// A modulus up to 2^31, so that a sum of two residues fits its lane.
 #[derive(Clone, Copy)]
 pub(super) struct Narrow(pub u32);
+
+impl Narrow {
+    pub const LARGEST_MODULUS: u32 = 1 << 31;
+}
 
 impl Ring for Narrow {
     type Word = u32;

@@ -3,44 +3,81 @@
 
 use std::ops::Range;
 
-use super::kernel::TRIP;
+use super::shape::Shape;
 use crate::maze::walk::Walk;
 
-pub(super) const MAX_TRIPS: usize = 16;
-pub(super) const MAX_LAYERS: usize = MAX_TRIPS * TRIP;
+pub(super) const MAX_LAYERS: usize = 64;
+
+/// An item for each layer of a round.
+pub(super) type ByLayer<T> = [T; MAX_LAYERS];
 
 pub(super) struct Round<'a> {
     pub walk: &'a Walk<'a>,
-    pub strip_width: usize,
-    /// The first layer's step. To make the layers a whole number of trips, the sweep starts up to
-    /// three steps before step 0, and the walkers wait in their corners.
-    pub first_step: isize,
-    pub trips: usize,
+    pub shape: Shape,
+    /// The first layer's step, which is at least 1.
+    pub first_step: usize,
+    pub layers: usize,
     /// For each strip, the places j from which a count above zero may reach it.
     pub sources: &'a [Range<usize>],
 }
 
 impl Round<'_> {
-    /// The places j that a trip computes in a strip. Neither end falls from one trip to the next.
-    pub fn places(&self, strip: usize, trip: usize) -> Range<usize> {
-        let sources = &self.sources[strip];
-        if sources.is_empty() {
-            return 0..0;
-        }
-        let first_k = strip * self.strip_width;
-        let last_k = first_k + self.strip_width - 1;
-        let step_before = self.first_step + (trip * TRIP) as isize - 1;
-        let band = self.walk.band(step_before.max(0) as usize);
-        let start = sources.start.max(band.start.saturating_sub(last_k));
-        if first_k as isize > step_before + TRIP as isize {
-            return start..start;
-        }
-        start..(sources.end + (trip + 1) * TRIP).min(band.end - first_k)
+    /// The step that has been reached after so many of the round's layers.
+    fn step_after(&self, layers: usize) -> usize {
+        self.first_step + layers - 1
     }
 
-    /// How many rows of strips a typical trip computes above place `end`.
+    /// The places j at which a strip may have a count in the band, from when `layers.start` layers
+    /// are done to when `layers.end` are.
+    fn places(&self, strip: usize, layers: Range<usize>) -> Range<usize> {
+        let (sources, width) = (&self.sources[strip], self.shape.width());
+        let (first_k, reached) = (strip * width, self.walk.places(self.step_after(layers.end)));
+        if sources.is_empty() || first_k >= reached {
+            return 0..0;
+        }
+        let band = self.walk.band(self.step_after(layers.start));
+        let in_band = band.start.saturating_sub(first_k + width - 1)..band.end - first_k;
+        overlap(&in_band, &(sources.start..reached.min(sources.end + layers.end)))
+    }
+
+    /// The places j that a strip may have left after the round.
+    pub fn outcome(&self, strip: usize) -> Range<usize> {
+        self.places(strip, self.layers..self.layers)
+    }
+
+    /// The places j, in whole tiles, that a block computes in a strip to get its `own` right.
+    pub fn extent(&self, strip: usize, own: &Range<usize>) -> Range<usize> {
+        let needed = own.start.saturating_sub(self.layers)..own.end;
+        let places = overlap(&self.places(strip, 0..self.layers), &needed);
+        if places.is_empty() {
+            return 0..0;
+        }
+        let rows = self.shape.rows;
+        places.start - places.start % rows..places.end.next_multiple_of(rows)
+    }
+
+    /// The hull of a block's extents.
+    pub fn span(&self, own: &Range<usize>) -> Range<usize> {
+        (0..self.sources.len()).map(|strip| self.extent(strip, own)).fold(0..0, hull)
+    }
+
+    /// The layers to compute for the tile from place `j`. Before them the walkers cannot have got
+    /// to it. After them it is outside the band, or too far above `first_own` to matter.
+    #[inline]
+    pub fn layers_of(&self, strip: usize, j: usize, first_own: usize) -> Range<usize> {
+        let first_k = strip * self.shape.width();
+        let (last_j, last_k) = (j + self.shape.rows - 1, first_k + self.shape.width() - 1);
+        let layer = |step: usize| step.saturating_sub(self.first_step);
+        // One layer more hands its last counts in the band to its neighbours.
+        let departure = layer(self.walk.last_step_in_band(last_j + last_k) + 2);
+        let useful = (self.layers + 1).saturating_sub(first_own.saturating_sub(last_j).max(1));
+        layer(j.max(first_k))..departure.min(useful)
+    }
+
+    /// How many rows of strips a typical layer computes above place `end`.
     pub fn rows_above(&self, end: usize) -> usize {
-        let rows = |strip| overlap(&self.places(strip, self.trips / 2), &(0..end)).len();
+        let middle = self.layers / 2;
+        let rows = |strip| overlap(&self.places(strip, middle..middle), &(0..end)).len();
         (0..self.sources.len()).map(rows).sum()
     }
 
@@ -57,7 +94,7 @@ impl Round<'_> {
                 if self.rows_above(middle) < target { (middle + 1, high) } else { (low, middle) };
         }
         // The part below repeats half a round of places on average, so this one takes on half that.
-        (low + self.trips * TRIP / 4).min(self.walk.height)
+        (low + self.layers / 4).min(self.walk.height)
     }
 }
 

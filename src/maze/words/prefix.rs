@@ -7,6 +7,7 @@
 use crate::Job;
 use crate::aligned::Aligned;
 use crate::maze::Error;
+use crate::maze::recurrence::{Any, squares};
 use crate::maze::walk::Walk;
 
 const BITS: usize = u64::BITS as usize;
@@ -91,14 +92,15 @@ impl<'a> Prefixes<'a> {
                 if step == last {
                     walk.partners(step, j).for_each(|k| insert(set, k));
                 } else {
-                    for j in j..later_places.min(j + 2) {
-                        let next = &later[j * later_words..][..later_words];
-                        for (index, bits) in set.iter_mut().enumerate() {
-                            *bits |= next[index]
-                                | next[index] >> 1
-                                | word(next, index + 1) << (BITS - 1);
-                        }
-                    }
+                    let rows = [j, j + 1].map(|j| {
+                        let row = if j < later_places {
+                            &later[j * later_words..][..later_words]
+                        } else {
+                            &[]
+                        };
+                        (0..words + 1).map(|index| Any(word(row, index)))
+                    });
+                    set.iter_mut().zip(squares(rows)).for_each(|(bits, any)| *bits = any.0);
                 }
                 let matching = &places_of_letter[letter_set(walk.front(step, j))];
                 set.iter_mut().zip(matching).for_each(|(bits, matching)| *bits &= matching);

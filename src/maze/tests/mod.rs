@@ -1,14 +1,21 @@
 //! Every tuned path against a plain one.
 
+mod sweep;
+mod textbook;
+
 use std::collections::BTreeMap;
 
 use dashu_int::UBig;
 use fastrand::Rng;
 
 use super::plain::for_each_palindrome;
-use super::sweep::LARGEST_LAZY_MODULUS;
 use super::*;
-use crate::{Count, Job, Simd};
+use crate::{Count, Job};
+use textbook::textbook;
+
+pub(super) const MOST_THREADS: usize = 7;
+/// A maze with this side, and counts all over its layers, gives each of those threads work.
+pub(super) const SHARED_SIDE: usize = 560;
 
 /// Cells drawn from `letters`, with A near the corners so that the walkers get going. `#` and `█`
 /// are walls.
@@ -28,49 +35,8 @@ fn uniform(rows: usize, cols: usize) -> Maze {
     random(rows, cols, "A", 0)
 }
 
-/// The textbook recurrence on the rows of the two walkers, sharing nothing with the sweep.
-fn textbook<T: Clone + From<u8>>(maze: &Maze, add: impl Fn(&T, &T) -> T) -> T {
-    let (rows, cols, zero) = (maze.rows, maze.cols, T::from(0));
-    let moves = rows + cols - 2;
-    let cell = |row: usize, distance: usize| {
-        let col = distance.checked_sub(row)?;
-        maze.get(row, col).filter(|_| !maze.is_wall(row, col))
-    };
-    let mut ways = vec![vec![zero.clone(); rows + 1]; rows + 1];
-    ways[1][rows - 1] =
-        T::from(u8::from(cell(0, 0).is_some() && cell(0, 0) == cell(rows - 1, moves)));
-    for step in 1..=moves / 2 {
-        let lower: Vec<_> = (0..rows).map(|row| cell(row, moves - step)).collect();
-        for top in (0..rows.min(step + 1)).rev() {
-            let (upper, (above, here)) = (cell(top, step), ways.split_at_mut(top + 1));
-            let (above, here) = (&above[top], &mut here[0]);
-            for bottom in top.max((rows - 1).saturating_sub(step))..rows {
-                here[bottom] = match upper.is_some() && upper == lower[bottom] {
-                    true => add(
-                        &add(&here[bottom], &here[bottom + 1]),
-                        &add(&above[bottom], &above[bottom + 1]),
-                    ),
-                    false => zero.clone(),
-                };
-            }
-        }
-    }
-    let met = (0..rows).flat_map(|top| &ways[top + 1][top..=top + moves % 2]);
-    met.fold(zero, |sum, ways| add(&sum, ways))
-}
-
 fn modulus(value: u128) -> Modulus {
     Modulus::new(value).unwrap()
-}
-
-/// Runs `check` at each SIMD level, with 1, 2 and 7 threads.
-fn everywhere(check: impl Fn(&Job, &str) + Sync) {
-    for threads in [1, 2, 7] {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-        for simd in Simd::available() {
-            pool.install(|| check(&Job::with_simd(simd), &format!("{simd}, {threads} threads")));
-        }
-    }
 }
 
 #[test]
@@ -99,103 +65,6 @@ fn small_mazes_agree_with_every_path() {
         for (share, visits) in shares(&maze, &job).unwrap().into_iter().zip(visits) {
             assert!((share - visits / total.max(1) as f64).abs() < 1e-12, "seed {seed}");
         }
-    }
-}
-
-#[test]
-fn every_ring_agrees_with_the_textbook_around_every_boundary() {
-    let lazy = u128::from(LARGEST_LAZY_MODULUS);
-    let moduli = [
-        1,
-        2,
-        5_201_314,
-        lazy,
-        lazy + 1,
-        1_000_000_007,
-        1 << 31,
-        (1 << 31) + 1,
-        (1 << 64) - 59,
-        1 << 64,
-    ];
-    let sides = [1, 2, 3, 4, 5, 7, 8, 9, 15, 16, 17, 31, 32, 33, 63, 64, 65, 97];
-    let cases: Vec<_> = (0..3 * sides.len())
-        .map(|seed| {
-            let side = sides[seed / 3];
-            let longer = side + Rng::with_seed(seed as u64).usize(1..80);
-            let (rows, cols) = [(side, side), (side, longer), (longer, side)][seed % 3];
-            let maze = random(
-                rows,
-                cols,
-                ["A", "AAAAAAAAAB", "AAB", "AAAAAAAAAAAB#█"][seed % 4],
-                seed as u64,
-            );
-            (Count(textbook::<UBig>(&maze, |a, b| a + b)), maze)
-        })
-        .collect();
-    assert!(cases.iter().filter(|(exact, _)| exact.to_u128().is_none()).count() >= 3);
-    everywhere(|job, setting| {
-        for (seed, (exact, maze)) in cases.iter().enumerate() {
-            assert_eq!(count(maze, job).as_ref(), Ok(exact), "seed {seed}, {setting}");
-            // One residue of a maze this small is never shared, so one pool is enough.
-            for modulus in
-                moduli.map(modulus).into_iter().filter(|_| rayon::current_num_threads() == 1)
-            {
-                let expected = Ok(modulus.residue(exact));
-                assert_eq!(
-                    residue(maze, modulus, job),
-                    expected,
-                    "seed {seed}, modulo {modulus}, {setting}"
-                );
-            }
-        }
-    });
-}
-
-#[test]
-fn mazes_that_threads_share_agree_with_the_textbook() {
-    let moduli = [5_201_314, 1_000_000_007];
-    let product = moduli[0] * moduli[1];
-    let shapes = [(380, 380, "AAAAB"), (257, 470, "AAAAAAAAA#"), (330, 261, "AB")];
-    for (seed, (rows, cols, letters)) in (1..).zip(shapes) {
-        let maze = random(rows, cols, letters, seed);
-        let expected: u64 =
-            textbook(&maze, |a, b| if a + b < product { a + b } else { a + b - product });
-        assert_ne!(expected, 0, "seed {seed}");
-        everywhere(|job, setting| {
-            for value in [moduli[0], moduli[1], product] {
-                let found = residue(&maze, modulus(value.into()), job);
-                assert_eq!(found, Ok(expected % value), "seed {seed}, modulo {value}, {setting}");
-            }
-        });
-    }
-}
-
-/// Counts stay alive along a few corridors only, so strips are ragged, and some are empty.
-#[test]
-fn sparse_mazes_agree_with_the_textbook() {
-    for seed in 0..8 {
-        let mut rng = Rng::with_seed(seed);
-        let (rows, cols) = (rng.usize(130..220), rng.usize(130..220));
-        let mut maze = random(rows, cols, "BCDEFGHIJKLMNOPQRSTUVWXYZ", seed);
-        for bias in [0.02, 0.98, rng.f64(), rng.f64()] {
-            let (mut row, mut col) = (0, 0);
-            while row < rows {
-                maze.codes[row * cols + col] = b'A';
-                let goes_right = col + 1 < cols && (row + 1 == rows || rng.f64() < bias);
-                *(if goes_right { &mut col } else { &mut row }) += 1;
-            }
-        }
-        let expected = textbook::<u64>(&maze, |a, b| a.wrapping_add(*b));
-        assert_ne!(expected, 0, "seed {seed}");
-        everywhere(|job, setting| {
-            assert_eq!(
-                residue(&maze, modulus(1 << 64), job),
-                Ok(expected),
-                "seed {seed}, {setting}"
-            );
-            let lazy = residue(&maze, modulus(1 << 22), job);
-            assert_eq!(lazy, Ok(expected % (1 << 22)), "seed {seed}, {setting}");
-        });
     }
 }
 
@@ -237,20 +106,6 @@ fn every_path_of_a_uniform_maze_counts() {
         [(17, 18), (18, 18), (34, 35), (35, 35), (150, 201), (10, 20_000), (20_000, 3)]
     {
         assert_eq!(count(&uniform(rows, cols), &job), Ok(all_paths(rows, cols)), "{rows}x{cols}");
-    }
-}
-
-#[test]
-fn tall_layers_take_long_rounds_and_are_split_on_one_thread_too() {
-    // A lone B is on no palindrome, so it takes away exactly the paths through it.
-    let (side, row, col) = (1100, 400, 430);
-    let mut maze = uniform(side, side);
-    maze.codes[row * side + col] = b'B';
-    let blocked = all_paths(row + 1, col + 1).0 * all_paths(side - row, side - col).0;
-    let expected = DEFAULT_MODULUS.residue(&Count(all_paths(side, side).0 - blocked));
-    for threads in [1, 7] {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-        assert_eq!(pool.install(|| residue(&maze, DEFAULT_MODULUS, &Job::new())), Ok(expected));
     }
 }
 

@@ -1,0 +1,123 @@
+//! Letters are compared once for each strip, not once for each pair. Each letter that the front
+//! walker reads in a layer has a mask of the places at which the back walker reads it too.
+
+use std::cell::Cell;
+
+use fearless_simd::prelude::*;
+use fearless_simd::{Simd, u8x64};
+
+use super::kernel::Mask;
+use super::letters::{self, Letters, PACKED};
+use super::ring::{Ring, Vector};
+use super::round::{ByLayer, MAX_LAYERS, Round};
+use super::shape::MAX_WIDTH;
+use crate::aligned::{OutOfMemory, with_capacity};
+use crate::maze::walk::NO_LETTER;
+
+/// Replaces each of the front walker's letters by its *rank*: the number of different letters that
+/// came before it in its layer. Returns the letters of each rank.
+#[inline(always)]
+fn rank<S: Simd>(simd: S, front: &mut [Letters]) -> Vec<Letters> {
+    let mut ranked = vec![[NO_LETTER; MAX_LAYERS]];
+    for row in front {
+        let letters = u8x64::load_array(simd, *row);
+        let mut ranks = u8x64::splat(simd, 0);
+        let mut unranked = letters.simd_ne(NO_LETTER);
+        for rank in 0.. {
+            if rank == ranked.len() {
+                ranked.push([NO_LETTER; MAX_LAYERS]);
+            }
+            let known = u8x64::load_array(simd, ranked[rank]);
+            let known = (unranked & known.simd_eq(NO_LETTER)).select(letters, known);
+            ranked[rank] = known.to_array();
+            unranked &= known.simd_ne(letters);
+            if !unranked.any_true() {
+                break;
+            }
+            ranks = unranked.select(ranks + 1, ranks);
+        }
+        *row = ranks.to_array();
+    }
+    ranked
+}
+
+pub(super) struct Masks<R: Ring, S: Simd, const WAYS: usize> {
+    simd: S,
+    ranked: Vec<Letters>,
+    /// By layer, and then by rank.
+    masks: Vec<Mask<Vector<R, S>, WAYS>>,
+}
+
+impl<R: Ring, S: Simd, const WAYS: usize> Masks<R, S, WAYS> {
+    /// Blank masks for the letters of `front`, which are replaced by their ranks.
+    pub fn new(simd: S, front: &mut [Letters], layers: usize) -> Result<Self, OutOfMemory> {
+        let ranked = simd.vectorize(
+            #[inline(always)]
+            || rank(simd, front),
+        );
+        let mut masks = with_capacity(layers * ranked.len())?;
+        let blank = [Vector::<R, S>::splat(simd, R::Word::default()); WAYS].map(Cell::new);
+        masks.resize(layers * ranked.len(), blank);
+        Ok(Self { simd, ranked, masks })
+    }
+
+    /// The masks that `ranks` stand for, row after row.
+    pub fn of_rows(
+        &self,
+        ranks: &[Letters],
+    ) -> Result<Vec<&Mask<Vector<R, S>, WAYS>>, OutOfMemory> {
+        let mut rows = with_capacity(ranks.len() * MAX_LAYERS)?;
+        self.simd.vectorize(
+            #[inline(always)]
+            || {
+                // Narrow indices, and a clamp in place of a bounds check, let this be vectorised.
+                let (depth, last) = (self.ranked.len() as u32, self.masks.len() as u32 - 1);
+                let masks = &self.masks[..last as usize + 1];
+                let firsts: ByLayer<u32> = std::array::from_fn(|layer| layer as u32 * depth);
+                for ranks in ranks {
+                    let indices = firsts
+                        .iter()
+                        .zip(ranks)
+                        .map(|(first, &rank)| first.wrapping_add(rank.into()));
+                    rows.extend(indices.map(|index| &masks[index.min(last) as usize]));
+                }
+            },
+        );
+        Ok(rows)
+    }
+
+    /// Makes the masks those of `strip`.
+    pub fn fill(&self, ring: R, round: &Round, strip: usize) {
+        let back = letters::back(round, strip);
+        self.simd.vectorize(
+            #[inline(always)]
+            || self.compare(ring, &back),
+        );
+    }
+
+    #[inline(always)]
+    fn compare(&self, ring: R, back: &[[R::Word; MAX_WIDTH]]) {
+        let simd = self.simd;
+        let lanes = Vector::<R, S>::LEN;
+        let zero = Vector::<R, S>::splat(simd, R::Word::default());
+        for (layer, masks) in self.masks.chunks_exact(self.ranked.len()).enumerate() {
+            let ends_trip = (layer + 1).is_multiple_of(R::TRIP);
+            let matched = if ends_trip { ring.mask() } else { !R::Word::default() };
+            let matched = Vector::<R, S>::splat(simd, matched);
+            let shift = 8 * (PACKED - 1 - layer % PACKED) as u32;
+            let mut letters = [zero; WAYS];
+            for (letters, packed) in
+                letters.iter_mut().zip(back[layer / PACKED].chunks_exact(lanes))
+            {
+                *letters =
+                    (Vector::<R, S>::from_slice(simd, packed) >> shift) & R::Word::from(0xff_u32);
+            }
+            for (mask, front) in masks.iter().zip(&self.ranked) {
+                let front = R::Word::from(u32::from(front[layer]));
+                for (mask, letters) in mask.iter().zip(letters) {
+                    mask.set(letters.simd_eq(front).select(matched, zero));
+                }
+            }
+        }
+    }
+}
