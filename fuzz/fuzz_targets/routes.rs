@@ -2,7 +2,7 @@
 #![no_main]
 
 use dashu_int::UBig;
-use gridcount::lattice::{self, Points};
+use gridcount::lattice::{self, Batch, Points, Query};
 use gridcount::{Count, Job, Modulus};
 use libfuzzer_sys::fuzz_target;
 
@@ -25,6 +25,11 @@ fuzz_target!(|input: (u16, u64, u8, u64, u8, bool)| {
 
     let residue = lattice::routes_modulo(x, y, Modulus::new(modulus).unwrap(), &job).unwrap();
     assert_eq!(u128::from(residue), plain % modulus);
+
+    // Asking often enough makes a batch build its tables.
+    let mut batch = Batch::new(Modulus::new(modulus).ok());
+    let queries = [Query::Routes(x, y); 64];
+    assert!(batch.answers(&queries, &job).all(|answer| answer == Ok(residue.into())));
 
     if bytes.len() <= FIND_BYTES {
         match lattice::find(&count, &job).unwrap() {

@@ -21,7 +21,7 @@ pub enum Error {
     },
     /// The residue would take too long.
     #[error(
-        "the residue takes {steps:.1e} multiplications and the limit is {limit:.0e}; choose a nearer point, or a modulus made of smaller prime powers"
+        "the residue takes {steps:.1e} multiplications and the limit is {limit:.0e}; choose a nearer point, or a modulus made of smaller primes"
     )]
     #[non_exhaustive]
     TooManySteps {

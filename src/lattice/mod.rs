@@ -16,6 +16,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod batch;
 mod binomial;
 mod collisions;
 mod error;
@@ -27,9 +28,13 @@ mod primes;
 mod puzzle;
 mod routes;
 
+pub use batch::{Batch, Query, QueryBlock, QueryError, QueryLayout, QueryReader};
 pub use collisions::{Collision, CollisionSearch, Pair};
 pub use error::Error;
 pub use find::{Points, find};
 pub use modular::routes_modulo;
 pub use puzzle::{Solution, puzzle};
 pub use routes::{routes, row};
+
+/// (x, y).
+type Point = (u64, u64);

@@ -1,9 +1,35 @@
 //! Listing primes, and how often one divides a binomial.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
+/// The primes below `end`, kept so that they are sieved only once.
+#[derive(Default)]
+pub struct PrimeList {
+    primes: Vec<u64>,
+    end: u64,
+}
+
+impl PrimeList {
+    pub fn extend_to(&mut self, end: u64) {
+        if end > self.end {
+            self.primes.extend(primes_in(self.end..end));
+            self.end = end;
+        }
+    }
+
+    /// The primes in `range`, which may lie beyond those that are kept.
+    pub fn within(&self, range: Range<u64>) -> Cow<'_, [u64]> {
+        if range.end > self.end {
+            return primes_in(range).into();
+        }
+        let index = |bound| self.primes.partition_point(|&p| p < bound);
+        self.primes[index(range.start)..index(range.end)].into()
+    }
+}
+
 /// The primes in `range`, by the sieve of Eratosthenes on its odd numbers.
-pub fn primes_in(range: Range<u64>) -> Vec<u64> {
+fn primes_in(range: Range<u64>) -> Vec<u64> {
     let first = range.start.max(3) | 1;
     let mut is_prime = vec![true; range.end.saturating_sub(first).div_ceil(2) as usize];
     if range.end > 9 {

@@ -6,8 +6,8 @@ use std::ops::Range;
 use dashu_int::UBig;
 use rayon::prelude::*;
 
-use super::Error;
-use super::primes::{multiplicity, primes_in};
+use super::primes::{PrimeList, multiplicity};
+use super::{Error, Point};
 use crate::job::Cancelled;
 use crate::{Count, Job};
 
@@ -15,6 +15,8 @@ use crate::{Count, Job};
 const MAX_DIGITS: u64 = 20_000_000;
 /// Up to this ratio of n to k, listing every prime to n beats factoring the k terms of n!/(n-k)!.
 const MAX_SKEW: u128 = 32;
+/// A batch keeps the primes up to here, which take 2 MiB.
+const MAX_KEPT_PRIME: u64 = 1 << 22;
 /// Numbers sieved at a time.
 const SEGMENT: u64 = 1 << 17;
 /// Factors that are multiplied one by one.
@@ -26,14 +28,38 @@ const SERIAL_FACTORS: usize = 512;
 ///
 /// A count of more than 20 million digits is refused.
 pub fn routes(x: u64, y: u64, job: &Job) -> Result<Count, Error> {
-    let digits = estimate_digits(x, y);
-    if digits > MAX_DIGITS {
-        return Err(Error::CountTooLong { digits, limit: MAX_DIGITS });
+    ExactCounter::digits((x, y))?;
+    Ok(ExactCounter::default().counts(&[(x, y)], job)?.remove(0))
+}
+
+/// Counts routes exactly, and keeps its primes for later points.
+#[derive(Default)]
+pub struct ExactCounter {
+    primes: PrimeList,
+}
+
+impl ExactCounter {
+    /// About how many digits a point's count has, unless that is too many.
+    pub fn digits((x, y): Point) -> Result<u64, Error> {
+        match estimate_digits(x, y) {
+            digits @ 0..=MAX_DIGITS => Ok(digits),
+            digits => Err(Error::CountTooLong { digits, limit: MAX_DIGITS }),
+        }
     }
-    job.begin(0);
-    let factors = factors(x, y, job)?;
-    job.begin(work(factors.len()));
-    Ok(Count(product(&factors, job)?))
+
+    /// The counts of points whose digits are not too many.
+    pub fn counts(&mut self, points: &[Point], job: &Job) -> Result<Vec<Count>, Cancelled> {
+        job.begin(0);
+        // The primes that at least two points need are worth keeping.
+        let mut ends: Vec<u64> = points.iter().map(|&point| primes_end(point)).collect();
+        ends.sort_unstable();
+        self.primes.extend_to(ends.into_iter().nth_back(1).unwrap_or(0).min(MAX_KEPT_PRIME));
+
+        let factors = points.par_iter().map(|&point| factors(point, &self.primes, job));
+        let factors: Vec<_> = factors.collect::<Result<_, _>>()?;
+        job.begin(factors.iter().map(|factors| work(factors.len())).sum());
+        factors.par_iter().map(|factors| product(factors, job).map(Count)).collect()
+    }
 }
 
 /// The numbers of routes to (0, y), (1, y), (2, y) and so on, without end.
@@ -54,15 +80,22 @@ fn estimate_digits(x: u64, y: u64) -> u64 {
     (log / LN_10).ceil() as u64
 }
 
+/// The primes below this are listed: those up to n, or for a skewed point those up to k.
+fn primes_end((x, y): Point) -> u64 {
+    let (k, n) = (x.min(y), u128::from(x) + u128::from(y));
+    1 + if n <= MAX_SKEW * u128::from(k) { n as u64 } else { k }
+}
+
 /// Numbers whose product is C(x + y, x), each nearly filling its type.
-fn factors(x: u64, y: u64, job: &Job) -> Result<Vec<u128>, Cancelled> {
+fn factors((x, y): Point, primes: &PrimeList, job: &Job) -> Result<Vec<u128>, Cancelled> {
     let (k, n) = (x.min(y), u128::from(x) + u128::from(y));
     let power = |&p: &u64| u128::from(p).pow(multiplicity(p, x, y));
-    if n <= MAX_SKEW * u128::from(k) {
-        return by_segment(n as u64 + 1, job, |span| pack(primes_in(span).iter().map(power)));
+    let end = primes_end((x, y));
+    if u128::from(end) > n {
+        return by_segment(end, job, |span| pack(primes.within(span).iter().map(power)));
     }
     // The primes above k do not divide k!, so they stay as they are in the terms of n!/(n-k)!.
-    let small_primes = primes_in(0..k + 1);
+    let small_primes = primes.within(0..end);
     let mut factors = by_segment(k, job, |span| {
         let terms = n - u128::from(span.end) + 1..n - u128::from(span.start) + 1;
         pack(without_primes(terms, &small_primes).into_iter())

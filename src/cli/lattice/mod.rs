@@ -1,21 +1,25 @@
 //! `gridcount lattice`.
 
+mod batch;
 mod collisions;
 mod find;
 mod puzzle;
+mod queries;
 mod table;
 
 use std::fmt::Display;
 
-use gridcount::{Job, Modulus, lattice};
+use gridcount::lattice::{self, Query};
+use gridcount::{Count, Job, Modulus};
 
-use super::output::Field;
+use super::output::{Field, Output};
 use super::{Context, Failure, parse};
 
 const EXAMPLES: &str = "\
 Examples:
   gridcount lattice 20 20                      137846528820 routes to (20, 20)
   gridcount lattice 1e8 1e8 --modulus 1e9+7    a remainder of a count too long to print
+  gridcount lattice batch points.txt           one answer for each line X Y
   gridcount lattice table 10 --highlight 3003  the routes to every point of a grid
   gridcount lattice find 3003                  the points with 3003 routes
   gridcount lattice puzzle                     four points that share a count
@@ -42,6 +46,8 @@ pub struct Args {
 
 #[derive(clap::Subcommand)]
 enum Command {
+    /// Answer a file of queries, one a line
+    Batch(batch::Args),
     /// Print the routes to every point of a grid, with the origin at the lower left
     Table(table::Args),
     /// List every point with exactly V routes
@@ -57,11 +63,15 @@ pub fn run(args: Args, context: &mut Context) -> Result<(), Failure> {
     match args {
         Args { command: None, x: Some(x), y: Some(y), modulus } => routes(x, y, modulus, context),
         Args { command: Some(command), x: None, y: None, modulus: None } => match command {
+            Command::Batch(args) => batch::run(&args, context),
             Command::Table(args) => table::run(&args, context),
             Command::Find(args) => find::run(&args, context),
             Command::Puzzle(args) => puzzle::run(&args, context),
             Command::Collisions(args) => collisions::run(args, context),
         },
+        Args { command: Some(Command::Batch(_)), x: None, .. } => {
+            Err(Failure::invalid("--modulus goes after the word batch"))
+        }
         _ => Err(Failure::invalid(
             "X, Y and --modulus do not go with a command; give one or the other",
         )),
@@ -70,20 +80,31 @@ pub fn run(args: Args, context: &mut Context) -> Result<(), Failure> {
 
 fn routes(x: u64, y: u64, modulus: Option<Modulus>, context: &mut Context) -> Result<(), Failure> {
     let place = format!("({x}, {y})");
-    let [x_field, y_field] = [("x", coordinate(&x)), ("y", coordinate(&y))];
-    if let Some(modulus) = modulus {
-        let residue = watch(context, &place, |job| lattice::routes_modulo(x, y, modulus, job))?;
-        let fields = [
-            x_field,
-            y_field,
-            ("residue", Field::Big(&residue)),
-            ("modulus", Field::Big(&modulus)),
-        ];
-        return context.output.record(residue, &fields);
+    let answer = watch(context, &place, |job| match modulus {
+        Some(modulus) => lattice::routes_modulo(x, y, modulus, job).map(Count::from),
+        None => lattice::routes(x, y, job),
+    })?;
+    let digits = context.console.watch("writing digits", || None, || answer.to_string());
+    print(Query::Routes(x, y), &digits, modulus, &mut context.output)
+}
+
+fn print(
+    query: Query,
+    answer: &dyn Display,
+    modulus: Option<Modulus>,
+    output: &mut Output,
+) -> Result<(), Failure> {
+    let [first, second] = match &query {
+        Query::Routes(x, y) => [("x", coordinate(x)), ("y", coordinate(y))],
+        Query::Choose(n, k) => [("n", coordinate(n)), ("k", coordinate(k))],
+    };
+    match &modulus {
+        None => output.record(answer, &[first, second, ("count", Field::Big(answer))]),
+        Some(modulus) => output.record(
+            answer,
+            &[first, second, ("residue", Field::Big(answer)), ("modulus", Field::Big(modulus))],
+        ),
     }
-    let count = watch(context, &place, |job| lattice::routes(x, y, job))?;
-    let digits = context.console.watch("writing digits", || None, || count.to_string());
-    context.output.record(&digits, &[x_field, y_field, ("count", Field::Big(&digits))])
 }
 
 /// A JSON number if every reader keeps it exact, and otherwise a string.

@@ -1,5 +1,7 @@
 //! `gridcount lattice`.
 
+mod batch;
+
 use serde_json::{Value, json};
 
 use crate::common::{assert_fails, gridcount, run, stdout};
@@ -23,6 +25,7 @@ fn routes_are_exact_or_modular() {
     }
     assert_eq!(lattice("0 0"), "1\n");
     assert_eq!(lattice("20 20 --modulus 1000"), "820\n");
+    assert_eq!(lattice("1e18 1e18 --modulus 2^46"), "25237714370560\n");
     assert_eq!(lattice("20 20 --format csv"), "x,y,count\n20,20,137846528820\n");
     let residue =
         json!({"x": 20, "y": 20, "residue": "137846528820", "modulus": "18446744073709551616"});
@@ -116,6 +119,10 @@ fn bad_input_is_refused_in_one_line() {
         ("2 2 --modulus 0", "from 1 to 2^64"),
         ("2 2 --format bfile", "bfile"),
         ("--modulus 7 table 3", "do not go with a command"),
+        ("--modulus 7 batch", "after the word batch"),
+        ("batch --judge library-checker --modulus 7", "cannot be used with"),
+        ("batch --format bfile", "bfile"),
+        ("batch no-such-file", "no-such-file: cannot open"),
         ("table 1001", "from 0 to 1000"),
         ("find -6", "negative"),
         ("find 1e10000+1", "up to 1e10000"),
