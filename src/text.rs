@@ -96,10 +96,7 @@ impl<R: Read> Lines<R> {
 
     /// Moves to the next line, and says whether there is one.
     pub fn advance(&mut self) -> Result<bool, Error> {
-        self.cursor.at = self.cursor.end;
-        if self.cursor.after_return {
-            self.finish_line_end()?;
-        }
+        self.leave_line()?;
         let mut searched = 0;
         let len = loop {
             if let Some(found) = memchr::memchr2(b'\n', b'\r', &self.ahead()[searched..]) {
@@ -122,6 +119,20 @@ impl<R: Read> Lines<R> {
             ..self.cursor
         };
         Ok(true)
+    }
+
+    /// Passes over the rest of the line and its end, so that the next line is [`ahead`](Self::ahead).
+    #[inline]
+    pub fn leave_line(&mut self) -> Result<(), Error> {
+        self.cursor.at = self.cursor.end;
+        if self.cursor.after_return { self.finish_line_end() } else { Ok(()) }
+    }
+
+    /// Passes over `len` bytes of what is ahead, in which `lines` lines end. This is for text whose
+    /// lines are too long to hold, once the current line has been left.
+    pub fn skip(&mut self, len: usize, lines: u64) {
+        self.cursor.next_line += len;
+        self.cursor.number += lines;
     }
 
     /// Passes over the LF that follows a CR, and any more CRs between them.

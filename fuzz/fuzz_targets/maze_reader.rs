@@ -1,10 +1,10 @@
 //! The maze reader: what it reads does not depend on how the bytes arrive or are encoded, and each
-//! maze, written out plainly, reads back as itself.
+//! maze, written out as JSON, reads back as itself.
 #![no_main]
 
 use std::io::{self, Read};
 
-use gridcount::maze::{Layout, LetterCase, Maze, Reader};
+use gridcount::maze::{Cells, Layout, LetterCase, Maze, Reader};
 use libfuzzer_sys::fuzz_target;
 
 /// Gives at most so many bytes at a time.
@@ -17,8 +17,8 @@ impl Read for Trickle<'_> {
     }
 }
 
-fn read(source: impl Read, settings: u8) -> Vec<Result<Maze, String>> {
-    let layouts = [Layout::Cases, Layout::Square, Layout::Rectangle, Layout::Bare];
+fn read(source: impl Read, [settings, cells]: [u8; 2]) -> Vec<Result<Maze, String>> {
+    let layouts = [Layout::Cases, Layout::Square, Layout::Rectangle, Layout::Bare, Layout::List];
     let mut reader = Reader::new(source);
     if let Some(&layout) = layouts.get(usize::from(settings % 8)) {
         reader = reader.with_layout(layout);
@@ -26,16 +26,22 @@ fn read(source: impl Read, settings: u8) -> Vec<Result<Maze, String>> {
     if let Some(&choice) = [LetterCase::Fold, LetterCase::Keep].get(usize::from(settings / 8 % 4)) {
         reader = reader.with_letter_case(choice);
     }
+    if let Some(&cells) = [Cells::Characters, Cells::Words].get(usize::from(cells % 4)) {
+        reader = reader.with_cells(cells);
+    }
+    if let Some(walls) = ["#", "1", "10,é"].get(usize::from(cells / 4 % 8)) {
+        reader = reader.with_walls(walls);
+    }
     reader.map(|maze| maze.map_err(|error| error.to_string())).collect()
 }
 
 fuzz_target!(|data: &[u8]| {
-    let Some((&settings, text)) = data.split_first() else { return };
+    let Some((&settings, text)) = data.split_first_chunk() else { return };
     let outcomes = read(text, settings);
     let (last, earlier) = outcomes.split_last().expect("there is a maze or an error");
     assert!(earlier.iter().all(Result::is_ok));
     assert!(last.as_ref().err().is_none_or(|message| !message.contains(char::is_control)));
-    assert_eq!(read(Trickle(text, 1 + usize::from(settings / 32)), settings), outcomes);
+    assert_eq!(read(Trickle(text, 1 + usize::from(settings[0] / 32)), settings), outcomes);
 
     // A zero byte may be the sign of UTF-16 already.
     if let Some(text) = str::from_utf8(text).ok().filter(|text| !text.contains('\0')) {
@@ -45,9 +51,11 @@ fuzz_target!(|data: &[u8]| {
     }
 
     for maze in outcomes.into_iter().flatten() {
-        let plain = format!("{} {}\n{maze}", maze.rows(), maze.cols());
-        let reader = Reader::new(plain.as_bytes()).with_layout(Layout::Rectangle);
-        let again: Vec<_> = reader.with_letter_case(LetterCase::Keep).map(Result::ok).collect();
-        assert_eq!(again, [Some(maze)]);
+        let row = |row| Vec::from_iter((0..maze.cols()).filter_map(|col| maze.text(row, col)));
+        let cells = Vec::from_iter((0..maze.rows()).map(row));
+        let list = serde_json::to_vec(&[cells]).unwrap();
+        let reader = Reader::new(&list[..]).with_letter_case(LetterCase::Keep);
+        let again: Vec<_> = reader.map(|maze| maze.unwrap().to_string()).collect();
+        assert_eq!(again, [maze.to_string()]);
     }
 });

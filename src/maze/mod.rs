@@ -36,7 +36,7 @@ pub use error::Error;
 pub use exact::count;
 pub use grid::{Maze, MazeError};
 pub use plain::enumerate;
-pub use read::{Layout, LetterCase, ReadError, ReadErrorKind, Reader};
+pub use read::{Cells, Layout, LetterCase, ReadError, ReadErrorKind, Reader, Setting};
 pub use shares::shares;
 pub use sweep::residue;
 pub use words::{Words, distinct, words};

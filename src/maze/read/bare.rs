@@ -5,11 +5,13 @@
 
 use std::io::Read;
 
-use super::detect::{is_comment, seek};
-use super::draft::{Draft, Rules, Run, all_upper_case};
+use super::advice::{self, BARE};
+use super::doubt::Doubt;
+use super::draft::Draft;
 use super::error::several;
 use super::lines::Lines;
-use super::{ReadError, token};
+use super::run::Run;
+use super::{ReadError, Rules, token};
 use crate::maze::Maze;
 
 pub(super) struct Bare {
@@ -28,50 +30,43 @@ impl Bare {
     }
 
     fn read_maze(&self, lines: &mut Lines<impl Read>) -> Result<Option<Maze>, ReadError> {
-        let auto = self.rules.auto;
-        let mut draft = Draft::new(self.rules, 0, 0);
+        let is_wary = !self.rules.layout_is_given;
+        let mut draft = Draft::new(self.rules, 0, None);
         let mut first = Run::default();
         let mut rows = 0;
         let mut separated_rows = 0;
         let mut comments = Vec::new();
         while lines.advance()? {
-            let (line, text) = (lines.number(), lines.rest());
-            if text.is_empty() {
+            let line = lines.number();
+            if lines.rest().is_empty() {
                 match rows {
                     0 => comments.clear(),
                     _ => break,
                 }
-            } else if auto && is_comment(text) {
-                if let Some(width) = width_as_row(text)
+            } else if lines.at_comment() {
+                if let Some(width) = self
+                    .width_as_row(lines.rest())
                     .filter(|&width| comments.iter().all(|&(_, known)| known != width))
                 {
                     comments.push((line, width));
                 }
             } else {
-                let has_hole = auto && has_empty_cell(text);
-                let run = draft.take_run(lines, usize::MAX)?;
+                let run = self.read_row(&mut draft, lines)?;
                 if rows == 0 {
                     (first, draft.first_line) = (run, line);
                 }
                 rows += 1;
                 separated_rows += usize::from(run.words > 1);
-                if has_hole {
-                    return Err(ReadError::ambiguous(line, "the row has an empty cell"));
-                }
-                if auto && run.words > 1 && run.longest_word > 1 {
-                    let cause = format_args!(
-                        "these {} words may be one row, several rows or a title",
-                        run.words
-                    );
-                    return Err(ReadError::ambiguous(line, cause));
-                }
                 if run.cells != first.cells {
                     let cause =
                         format!("the row has {}, not {}", several(run.cells, "cell"), first.cells);
                     return Err(match rows {
-                        2 if auto => ReadError::ambiguous(
+                        2 if is_wary => ReadError::ambiguous(
                             line,
-                            format_args!("{cause}, so line {} may be a title", draft.first_line),
+                            format_args!(
+                                "{cause}, so line {} may be a title; if so, remove it",
+                                draft.first_line
+                            ),
                         ),
                         _ => ReadError::malformed(line, cause),
                     });
@@ -83,38 +78,56 @@ impl Bare {
         if rows == 0 {
             return Ok(None);
         }
-        if auto {
-            if let Some(&(line, _)) = comments.iter().find(|&&(_, width)| width == first.cells) {
-                return Err(ReadError::ambiguous(
-                    line,
-                    "this may be a comment, or a row that starts with '#'",
-                ));
-            }
-            let (top, below) = draft.codes().split_at(first.cells);
+        if let Some(&(line, _)) = comments.iter().find(|&&(_, width)| width == first.cells) {
+            let cause = "this may be a comment to remove, or a row that starts with '#'";
+            let error = ReadError::ambiguous(line, cause).or_walls();
+            return Err(error.advising("'#' is a cell to be matched", [BARE]));
+        }
+        if is_wary {
+            let initials = draft.initials();
+            let (top, below) = initials.split_at(first.cells);
             let doubt = match rows {
-                1 => lines.peek(|lines| doubt_about_lone_row(lines, top))?,
-                _ => doubt_about_first_row(top, below, first.words > 1, separated_rows == rows - 1),
+                1 => lines.peek(|lines| Doubt::about_lone_row(lines, top, self.rules))?,
+                _ => Doubt::about_first_row(
+                    (top, below),
+                    first.words > 1,
+                    separated_rows == rows - 1,
+                    self.rules,
+                ),
             };
             if let Some(doubt) = doubt {
-                return Err(ReadError::ambiguous(draft.first_line, doubt));
+                return Err(doubt.on_line(draft.first_line));
             }
         }
         draft.finish(first.cells).map(Some)
     }
-}
 
-/// The cells in a comment, if it is spaced as a row could be.
-fn width_as_row(text: &[u8]) -> Option<usize> {
-    let (words, cells) =
-        (token::words(text).count(), token::words(text).flat_map(token::chars).count());
-    (text.starts_with(b"#") && (words == 1 || words == cells)).then_some(cells)
+    fn read_row(&self, draft: &mut Draft, lines: &mut Lines<impl Read>) -> Result<Run, ReadError> {
+        if self.rules.layout_is_given || token::is_ascii_word(lines.rest()) {
+            return Run::take(draft, lines, usize::MAX);
+        }
+        let (line, has_hole) = (lines.number(), has_empty_cell(lines.rest()));
+        let run = lines.peek(|lines| Run::take(draft, lines, usize::MAX))?;
+        if has_hole {
+            return Err(ReadError::ambiguous(line, "the row has an empty cell; fill it"));
+        }
+        if run.words > 1 && run.longest_word > 1 {
+            let row = lines.rest().to_vec();
+            lines.advance()?;
+            return Err(advice::several_words(line, &row, lines.rest()));
+        }
+        Ok(run)
+    }
+
+    /// The cells in a comment, if it is spaced as a row could be.
+    fn width_as_row(&self, text: &[u8]) -> Option<usize> {
+        let (words, cells) = (token::words(text).count(), token::width(text, self.rules.cell()));
+        (text.starts_with(b"#") && (words == 1 || words == cells)).then_some(cells)
+    }
 }
 
 /// Whether two delimiters come between one cell and the next.
 fn has_empty_cell(mut text: &[u8]) -> bool {
-    if token::all_letters(text) {
-        return false;
-    }
     loop {
         let (gap, rest) = text.split_at(token::gap(text));
         if rest.is_empty() {
@@ -126,44 +139,4 @@ fn has_empty_cell(mut text: &[u8]) -> bool {
         }
         text = &rest[token::word(rest).len()..];
     }
-}
-
-const MAY_BE_TITLE: &str = "this may be a title or the first row";
-
-fn differs_in_case(top: &[u8], below: &[u8]) -> bool {
-    all_upper_case(below).is_some_and(|upper| all_upper_case(top) != Some(upper))
-}
-
-fn doubt_about_first_row(
-    top: &[u8],
-    below: &[u8],
-    top_is_separated: bool,
-    rest_are_separated: bool,
-) -> Option<&'static str> {
-    let is_alphabet = top.iter().map(u8::to_ascii_uppercase).eq((b'A'..=b'Z').take(top.len()));
-    if top_is_separated && is_alphabet {
-        Some("these may be column names or the first row")
-    } else {
-        (differs_in_case(top, below) || (rest_are_separated && !top_is_separated))
-            .then_some(MAY_BE_TITLE)
-    }
-}
-
-/// Looks at the maze that follows a maze of one row.
-fn doubt_about_lone_row(
-    lines: &mut Lines<impl Read>,
-    row: &[u8],
-) -> Result<Option<&'static str>, ReadError> {
-    if !seek(lines, true)? {
-        return Ok(None);
-    }
-    let next_row: Vec<u8> = lines.rest().iter().copied().filter(u8::is_ascii_alphabetic).collect();
-    if differs_in_case(row, &next_row) {
-        return Ok(Some(MAY_BE_TITLE));
-    }
-    while lines.advance()? && is_comment(lines.rest()) {}
-    Ok(lines
-        .rest()
-        .is_empty()
-        .then_some("this may start a run of one-row mazes, or one double-spaced maze"))
 }

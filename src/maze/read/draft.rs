@@ -1,90 +1,55 @@
 //! A maze while its cells arrive.
 
-use std::io::Read;
+use std::borrow::Cow;
 
-use super::lines::Lines;
-use super::{LetterCase, ReadError, ReadErrorKind, token};
+use rustc_hash::FxHashMap;
+
+use super::letter_case::{self, upper_case};
+use super::{LetterCase, ReadError, ReadErrorKind, Rules, token};
+use crate::maze::grid::FIRST_STAND_IN;
 use crate::maze::{Maze, MazeError};
 
 /// A header's word is good for this much memory, or for `TRUST` times the cells that have arrived.
 const MIN_TRUSTED_BYTES: usize = 1 << 18;
 const TRUST: usize = 16;
 
-/// What may be a cell, and what letter case means.
-#[derive(Clone, Copy)]
-pub(super) struct Rules {
-    /// No layout was given, so cells are ASCII letters, and there may be titles and comments.
-    pub auto: bool,
-    pub letter_case: Option<LetterCase>,
-}
-
-/// The cells that one line gave.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Run {
-    pub cells: usize,
-    pub words: usize,
-    pub longest_word: usize,
-}
-
-impl Run {
-    pub fn has_only_words_of(&self, len: usize) -> bool {
-        self.longest_word == len && self.words * len == self.cells
-    }
-}
-
 pub(super) struct Draft {
     maze: Maze,
-    rules: Rules,
-    promised_cells: usize,
+    pub rules: Rules,
+    /// The rows and columns that a header gave.
+    pub promised: Option<(usize, usize)>,
+    /// The cells of several characters so far, in the order of their stand-ins.
+    words: Vec<Box<str>>,
+    codes_of_words: FxHashMap<Box<[u8]>, u8>,
     pub first_line: u64,
 }
 
 impl Draft {
-    pub fn new(rules: Rules, first_line: u64, promised_cells: usize) -> Self {
-        Self { maze: Maze::empty(), rules, promised_cells, first_line }
+    pub fn new(rules: Rules, first_line: u64, promised: Option<(usize, usize)>) -> Self {
+        let (words, codes_of_words) = Default::default();
+        Self { maze: Maze::empty(), rules, promised, words, codes_of_words, first_line }
     }
 
-    pub fn codes(&self) -> &[u8] {
-        &self.maze.codes
+    pub fn cells(&self) -> usize {
+        self.maze.codes.len()
     }
 
-    /// Takes cells from the current line. Once the maze has `full` cells, a number is left unread.
-    pub fn take_run(
-        &mut self,
-        lines: &mut Lines<impl Read>,
-        full: usize,
-    ) -> Result<Run, ReadError> {
-        let (line, text) = (lines.number(), lines.rest());
-        if token::all_letters(text) {
-            let cells = text.len();
-            self.make_room(cells)?;
-            self.maze.codes.extend_from_slice(text);
-            lines.consume_line();
-            return Ok(Run { cells, words: 1, longest_word: cells });
+    /// Each cell's first byte, or for a character outside ASCII some other byte outside it.
+    pub fn initials(&self) -> Cow<'_, [u8]> {
+        if self.words.is_empty() {
+            return Cow::Borrowed(&self.maze.codes);
         }
-        let mut run = Run::default();
-        while let word @ [_, ..] = token::word(lines.rest()) {
-            let before = self.maze.codes.len();
-            if before >= full && token::number(word).is_some() {
-                break;
-            }
-            self.push_word(word, line)?;
-            let cells = self.maze.codes.len() - before;
-            run = Run {
-                cells: run.cells + cells,
-                words: run.words + 1,
-                longest_word: run.longest_word.max(cells),
-            };
-            lines.consume(word.len());
-        }
-        Ok(run)
+        let mut initials: [u8; 256] = std::array::from_fn(|code| code as u8);
+        self.codes_of_words.iter().for_each(|(word, &code)| initials[usize::from(code)] = word[0]);
+        self.maze.codes.iter().map(|&code| initials[usize::from(code)]).collect()
     }
 
-    fn make_room(&mut self, cells: usize) -> Result<(), ReadError> {
+    #[inline]
+    pub fn make_room(&mut self, cells: usize) -> Result<(), ReadError> {
         let codes = &mut self.maze.codes;
         if codes.capacity() - codes.len() < cells {
-            let trusted =
-                self.promised_cells.min(MIN_TRUSTED_BYTES.max(codes.len().saturating_mul(TRUST)));
+            let promised = self.promised.map_or(0, |(rows, cols)| rows * cols);
+            let trusted = promised.min(MIN_TRUSTED_BYTES.max(codes.len().saturating_mul(TRUST)));
             codes
                 .try_reserve(cells.max(trusted.saturating_sub(codes.len())))
                 .map_err(ReadError::io)?;
@@ -92,75 +57,114 @@ impl Draft {
         Ok(())
     }
 
-    fn push_word(&mut self, word: &[u8], line: u64) -> Result<(), ReadError> {
-        self.make_room(word.len())?;
-        for mut cell in token::chars(word) {
-            if self.rules.letter_case == Some(LetterCase::Fold) {
-                cell = upper_case(cell);
-            }
-            let code = self.maze.alphabet.encode(cell).map_err(|error| match error {
-                MazeError::NotACell(_) => ReadError::malformed(
-                    line,
-                    format_args!("{error}; save the maze as plain text, in UTF-8 or UTF-16"),
-                ),
-                _ => ReadError::malformed(line, error),
-            })?;
-            if self.rules.auto && !cell.is_ascii_alphabetic() {
-                let cause =
-                    format_args!("{cell:?} is not an ASCII letter, so it may not be a cell");
-                return Err(ReadError::ambiguous(line, cause));
-            }
+    /// Adds a cell for each byte, all of which are known to be printable ASCII.
+    #[inline]
+    pub fn push_ascii(&mut self, text: &[u8]) -> Result<(), ReadError> {
+        self.make_room(text.len())?;
+        self.maze.codes.extend_from_slice(text);
+        Ok(())
+    }
+
+    /// Adds a cell for each character.
+    #[inline]
+    pub fn push_characters(&mut self, text: &[u8]) -> Result<(), ReadError> {
+        if token::all_printable(text) {
+            return self.push_ascii(text);
+        }
+        self.make_room(text.len())?;
+        for cell in token::chars(text) {
+            let code = self.encode(cell)?;
             self.maze.codes.push(code);
         }
         Ok(())
     }
 
+    /// Adds one cell, however many characters it has.
+    #[inline]
+    pub fn push_cell(&mut self, word: &[u8]) -> Result<(), ReadError> {
+        let code = match word {
+            &[cell @ b' '..=b'~'] => cell,
+            _ if let Some(&code) = self.codes_of_words.get(word) => code,
+            _ => self.learn(word)?,
+        };
+        self.make_room(1)?;
+        self.maze.codes.push(code);
+        Ok(())
+    }
+
+    fn learn(&mut self, word: &[u8]) -> Result<u8, ReadError> {
+        let text: String = token::chars(word).map(|cell| self.fold(cell)).collect();
+        if let Some(cell) =
+            text.chars().find(|&c| c.is_control() || c == char::REPLACEMENT_CHARACTER)
+        {
+            return Err(self.refusal(MazeError::NotACell(cell)));
+        }
+        let cell = text.parse().ok().filter(|&cell| cell < FIRST_STAND_IN).unwrap_or_else(|| {
+            let known = self.words.iter().position(|known| **known == text);
+            stand_in(known.unwrap_or_else(|| {
+                self.words.push(text.into());
+                self.words.len() - 1
+            }))
+        });
+        let code = self.encode(cell)?;
+        self.codes_of_words.insert(word.into(), code);
+        Ok(code)
+    }
+
+    pub fn fold(&self, cell: char) -> char {
+        if self.rules.letter_case == Some(LetterCase::Fold) { upper_case(cell) } else { cell }
+    }
+
+    fn encode(&mut self, cell: char) -> Result<u8, ReadError> {
+        let cell = self.fold(cell);
+        self.maze.alphabet.encode(cell).map_err(|error| self.refusal(error))
+    }
+
+    fn refusal(&self, error: MazeError) -> ReadError {
+        let cause = match error {
+            MazeError::NotACell(_) => {
+                format!("{error}; save the maze as plain text, in UTF-8 or UTF-16")
+            }
+            _ if self.words.is_empty() => error.to_string(),
+            _ => "a maze may hold at most 128 different cells that are not one ASCII character"
+                .into(),
+        };
+        ReadError::malformed(0, cause)
+    }
+
     pub fn finish(mut self, cols: usize) -> Result<Maze, ReadError> {
-        (self.maze.rows, self.maze.cols) = (self.maze.codes.len() / cols, cols);
+        (self.maze.rows, self.maze.cols) = (self.cells() / cols, cols);
+        if !self.words.is_empty() {
+            self.sort_words();
+        }
         match self.rules.letter_case {
             Some(LetterCase::Fold) => self.maze.codes.make_ascii_uppercase(),
             Some(LetterCase::Keep) => {}
             None => {
-                if let Some(lower) = letter_in_both_cases(&self.maze) {
-                    let upper = upper_case(lower);
-                    let cause = format_args!(
-                        "this maze has a letter in both cases, {upper:?} and {lower:?}"
-                    );
-                    return Err(ReadError::new(
-                        ReadErrorKind::NeedsLetterCase,
-                        self.first_line,
-                        cause,
-                    ));
+                if let Some(both) = letter_case::in_both_cases(&self.maze) {
+                    let cause = format_args!("this maze has {both}");
+                    let kind = ReadErrorKind::NeedsLetterCase;
+                    return Err(ReadError::new(kind, self.first_line, cause));
                 }
             }
         }
         Ok(self.maze)
     }
-}
 
-/// Whether ASCII letters are all in upper case, or all in lower case, or `None` for a mixture.
-pub(super) fn all_upper_case(letters: &[u8]) -> Option<bool> {
-    const LOWER: u8 = 0x20;
-    let (any, all) = letters.iter().fold((0, LOWER), |(any, all), byte| (any | byte, all & byte));
-    (any & LOWER == all).then_some(all == 0)
-}
-
-/// The capital, where that is one character.
-fn upper_case(cell: char) -> char {
-    let mut upper = cell.to_uppercase();
-    if upper.len() == 1 { upper.next().unwrap_or(cell) } else { cell }
-}
-
-fn letter_in_both_cases(maze: &Maze) -> Option<char> {
-    if maze.alphabet.wide.is_empty() && all_upper_case(&maze.codes).is_some() {
-        return None;
+    /// Palindromes are listed in the order of their stand-ins. Shorter words come first, so that
+    /// numbers ascend.
+    fn sort_words(&mut self) {
+        let mut sorted: Vec<_> = (FIRST_STAND_IN..).zip(std::mem::take(&mut self.words)).collect();
+        sorted.sort_unstable_by(|(_, a), (_, b)| (a.len(), a).cmp(&(b.len(), b)));
+        for cell in &mut self.maze.alphabet.wide {
+            if let Some(rank) = sorted.iter().position(|(before, _)| before == cell) {
+                *cell = stand_in(rank);
+            }
+        }
+        self.maze.alphabet.words = sorted.into_iter().map(|(_, word)| word).collect();
     }
-    let mut seen = [false; 256];
-    maze.codes.iter().for_each(|&code| seen[usize::from(code)] = true);
-    let codes = (0..=u8::MAX).filter(|&code| seen[usize::from(code)]);
-    let cells: Vec<char> = codes.map(|code| maze.alphabet.decode(code)).collect();
-    cells
-        .iter()
-        .copied()
-        .find(|&cell| upper_case(cell) != cell && cells.contains(&upper_case(cell)))
+}
+
+fn stand_in(index: usize) -> char {
+    (FIRST_STAND_IN..).nth(index).expect("a maze has few words")
 }

@@ -3,6 +3,9 @@
 use std::fmt::{self, Display};
 use std::io;
 
+use super::{Cells, Layout};
+use crate::text;
+
 /// Why input was not read. It displays as the place and the cause.
 #[derive(Debug, thiserror::Error)]
 pub struct ReadError(Box<Details>);
@@ -13,6 +16,7 @@ struct Details {
     case: Option<u64>,
     line: Option<u64>,
     cause: String,
+    advice: Vec<(String, Vec<Setting>)>,
 }
 
 /// What it would take to mend a [`ReadError`].
@@ -21,12 +25,27 @@ struct Details {
 pub enum ReadErrorKind {
     /// The input is broken, or past a limit.
     Malformed,
-    /// The input can be read in more than one way, unless its [`Layout`](super::Layout) is given.
+    /// The input can be read in more than one way. [`ReadError::advice`] names each [`Layout`] that
+    /// might be meant.
     NeedsLayout,
     /// A maze has one letter in both cases, and no [`LetterCase`](super::LetterCase) was given.
     NeedsLetterCase,
     /// Reading failed, or memory ran out.
     Io(io::ErrorKind),
+    /// The input means one thing for each kind of [`Cells`], and none was given.
+    NeedsCells,
+}
+
+/// Something to tell a [`Reader`](super::Reader).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Setting {
+    /// The layout.
+    Layout(Layout),
+    /// What one cell is.
+    Cells(Cells),
+    /// The walls, which only the author can name.
+    Walls,
 }
 
 impl ReadError {
@@ -45,10 +64,22 @@ impl ReadError {
         self.0.line
     }
 
+    /// What the input may mean, each as a condition and the settings that would read it so. There
+    /// are none if only a change to the input can help.
+    pub fn advice(&self) -> impl Iterator<Item = (&str, &[Setting])> {
+        self.0.advice.iter().map(|(condition, settings)| (&**condition, &**settings))
+    }
+
     #[cold]
     pub(super) fn new(kind: ReadErrorKind, line: u64, cause: impl Display) -> Self {
         let line = (line > 0).then_some(line);
-        Self(Box::new(Details { kind, case: None, line, cause: cause.to_string() }))
+        Self(Box::new(Details {
+            kind,
+            case: None,
+            line,
+            cause: cause.to_string(),
+            advice: Vec::new(),
+        }))
     }
 
     pub(super) fn malformed(line: u64, cause: impl Display) -> Self {
@@ -62,6 +93,46 @@ impl ReadError {
     pub(super) fn io(error: impl Into<io::Error>) -> Self {
         let error = error.into();
         Self::new(ReadErrorKind::Io(error.kind()), 0, format_args!("cannot read: {error}"))
+    }
+
+    pub(super) fn empty() -> Self {
+        Self::malformed(0, "no maze found: the input is empty")
+    }
+
+    /// `remedy` follows the cause if a line was too long.
+    pub(super) fn from_text(error: text::Error, line: u64, remedy: &str) -> Self {
+        match error {
+            text::Error::Io(error) => Self::io(error),
+            text::Error::TooLong => Self::malformed(line, format_args!("{error}{remedy}")),
+        }
+    }
+
+    pub(super) fn advising(
+        mut self,
+        condition: &str,
+        settings: impl IntoIterator<Item = Setting>,
+    ) -> Self {
+        self.0.advice.push((condition.to_owned(), settings.into_iter().collect()));
+        self
+    }
+
+    pub(super) fn or_walls(self) -> Self {
+        self.advising("some cells are walls", [Setting::Walls])
+    }
+
+    /// Under most settings, a title or a comment that has been skipped would be read as cells.
+    pub(super) fn after_skipping(mut self, has_skipped: bool) -> Self {
+        if has_skipped && self.0.kind == ReadErrorKind::NeedsLayout {
+            for (condition, _) in &mut self.0.advice {
+                condition.push_str(", and there is no title or comment");
+            }
+        }
+        self
+    }
+
+    pub(super) fn on_line(mut self, line: u64) -> Self {
+        self.0.line = Some(line);
+        self
     }
 
     pub(super) fn in_case(mut self, case: u64) -> Self {

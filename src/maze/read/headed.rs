@@ -2,15 +2,14 @@
 
 use std::io::Read;
 
-use super::detect::seek;
-use super::draft::{Draft, Rules};
+use super::draft::Draft;
 use super::error::several;
 use super::lines::Lines;
-use super::{Layout, ReadError, token};
+use super::run::Run;
+use super::{Layout, ReadError, Rules, Setting, token};
 use crate::maze::Maze;
 
 pub(super) struct Headed {
-    layout: Layout,
     rules: Rules,
     /// The first line, if the layout was told from numbers and letters that share it.
     crowded_header: Option<u64>,
@@ -22,12 +21,11 @@ impl Headed {
     /// Reads the number of cases, if the layout has one.
     pub fn start(
         lines: &mut Lines<impl Read>,
-        layout: Layout,
         rules: Rules,
         crowded_header: Option<u64>,
     ) -> Result<Self, ReadError> {
-        let promised = match layout {
-            Layout::Cases => number(lines, rules, "the number of cases")?,
+        let promised = match rules.layout {
+            Some(Layout::Cases) => number(lines, "the number of cases")?,
             _ => 1,
         };
         if promised == 0 {
@@ -36,11 +34,11 @@ impl Headed {
                 "no maze found: the number of cases is 0",
             ));
         }
-        Ok(Self { layout, rules, crowded_header, promised, found: 0 })
+        Ok(Self { rules, crowded_header, promised, found: 0 })
     }
 
     pub fn next(&mut self, lines: &mut Lines<impl Read>) -> Result<Option<Maze>, ReadError> {
-        let more = seek(lines, self.rules.auto)?;
+        let more = lines.seek()?;
         if self.found == self.promised {
             return if more { Err(beyond_the_last(lines)) } else { Ok(None) };
         }
@@ -57,24 +55,23 @@ impl Headed {
     fn read_maze(&self, lines: &mut Lines<impl Read>) -> Result<Maze, ReadError> {
         let (rows, cols) = self.read_size(lines)?;
         let full = rows * cols;
-        let auto = self.rules.auto;
-        // Digits may be cells where the layout was given; otherwise they start the next case.
-        let stop_at_number = if auto { 0 } else { full };
-        seek(lines, auto)?;
-        let mut draft = Draft::new(self.rules, lines.number(), full);
-        while draft.codes().len() < full {
-            let before = draft.codes().len();
-            let more = seek(lines, auto)?;
-            let run =
-                if more { draft.take_run(lines, stop_at_number)? } else { Default::default() };
+        // Unless digits may be cells, they start the next case.
+        let stop_at_number = if self.rules.letters_only() { 0 } else { full };
+        lines.seek()?;
+        let mut draft = Draft::new(self.rules, lines.number(), Some((rows, cols)));
+        while draft.cells() < full {
+            let before = draft.cells();
+            let more = lines.seek()?;
+            let run = if more {
+                Run::take(&mut draft, lines, stop_at_number)?
+            } else {
+                Default::default()
+            };
             let line = lines.number();
             if run.cells == 0 {
                 let cause = format!("{} promised, {} found", several(rows, "row"), before / cols);
                 return Err(match more {
-                    true => ReadError::ambiguous(
-                        line,
-                        format_args!("{cause} before digits, which may be cells"),
-                    ),
+                    true => self.before_digits(lines, &cause, cols),
                     false => ReadError::malformed(
                         line,
                         format_args!("{cause}; the input may be cut off"),
@@ -102,21 +99,35 @@ impl Headed {
         }
         // One row too many puts the last maze itself in doubt, so it must not be answered first.
         let is_last = self.found == self.promised;
-        if is_last
-            && seek(lines, auto)?
-            && token::words(lines.rest()).flat_map(token::chars).count() == cols
-        {
+        if is_last && lines.seek()? && self.may_be_row(lines.rest(), cols) {
             return Err(beyond_the_last(lines));
         }
         draft.finish(cols)
     }
 
+    fn may_be_row(&self, text: &[u8], cols: usize) -> bool {
+        token::width(text, self.rules.cell()) == cols
+            || (self.rules.has_walls && token::words(text).count() == cols)
+    }
+
+    /// The error for a number where a row should be. Among cases, it is most likely the next size.
+    fn before_digits(&self, lines: &Lines<impl Read>, cause: &str, cols: usize) -> ReadError {
+        let cause = format_args!("{cause} before digits, which may be cells");
+        let error = ReadError::ambiguous(lines.number(), cause);
+        match self.rules.layout {
+            Some(layout) if self.found == self.promised && self.may_be_row(lines.rest(), cols) => {
+                error.advising("they are", [Setting::Layout(layout)])
+            }
+            _ => error,
+        }
+    }
+
     fn read_size(&self, lines: &mut Lines<impl Read>) -> Result<(usize, usize), ReadError> {
-        let rows = number(lines, self.rules, "the size of a maze")?;
-        let cols = match self.layout {
-            Layout::Square => rows,
-            Layout::Cases if token::number(token::word(lines.rest())).is_none() => rows,
-            _ => number(lines, self.rules, "the number of columns")?,
+        let rows = number(lines, "the size of a maze")?;
+        let cols = match self.rules.layout {
+            Some(Layout::Square) => rows,
+            Some(Layout::Cases) if token::number(token::word(lines.rest())).is_none() => rows,
+            _ => number(lines, "the number of columns")?,
         };
         let [rows, cols] = [rows, cols].map(|side| usize::try_from(side).unwrap_or(usize::MAX));
         let line = lines.number();
@@ -125,14 +136,15 @@ impl Headed {
             let cause = format_args!(
                 "this is one {rows}x{cols} maze, or the start of input that was cut off"
             );
-            return Err(ReadError::ambiguous(line, cause));
+            let layout = self.rules.layout.map(Setting::Layout);
+            return Err(ReadError::ambiguous(line, cause).advising("it is whole", layout));
         }
         Ok((rows, cols))
     }
 }
 
-fn number(lines: &mut Lines<impl Read>, rules: Rules, meaning: &str) -> Result<u64, ReadError> {
-    let more = seek(lines, rules.auto)?;
+fn number(lines: &mut Lines<impl Read>, meaning: &str) -> Result<u64, ReadError> {
+    let more = lines.seek()?;
     let word = token::word(lines.rest());
     let Some(number) = token::number(word) else {
         let found = if more { token::quoted(word) } else { "the end of the input".to_owned() };

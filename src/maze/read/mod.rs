@@ -1,59 +1,57 @@
 //! Reading mazes from text as people save it.
 
+mod advice;
 mod bare;
 mod detect;
+mod digits;
+mod doubt;
 mod draft;
 mod error;
 mod headed;
+mod letter_case;
 mod lines;
+mod list;
+mod markup;
+mod rules;
+mod run;
 #[cfg(test)]
 mod tests;
 mod token;
 mod utf16;
+mod walls;
 
 use std::fmt;
 use std::io::Read;
 
-pub use error::{ReadError, ReadErrorKind};
+pub use error::{ReadError, ReadErrorKind, Setting};
+pub use rules::{Cells, Layout, LetterCase};
 
 use super::Maze;
 use bare::Bare;
-use draft::Rules;
 use headed::Headed;
 use lines::Lines;
-
-/// How mazes are laid out in a text.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Layout {
-    /// The number of mazes, then each maze under `N` or `ROWS COLS`.
-    Cases,
-    /// `N`, then the rows of one maze.
-    Square,
-    /// `ROWS COLS`, then the rows of one maze.
-    Rectangle,
-    /// Rows only, with blank lines between mazes.
-    Bare,
-}
-
-/// What it means when a maze has one letter in both cases.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum LetterCase {
-    /// They are one letter. Every cell is read as upper case.
-    Fold,
-    /// They are different letters.
-    Keep,
-}
+use list::List;
+use rules::Rules;
+use walls::Walls;
 
 /// An iterator over the mazes in a stream of UTF-8 or UTF-16 text, which it buffers itself.
 ///
 /// Each maze comes as soon as it is known to be complete. The iterator ends after an error, and
-/// input with no maze is an error. White space, `,`, `;`, `|` and `"` separate cells.
+/// input with no maze is an error. White space, `,`, `;`, `|` and `"` separate cells. Settings are
+/// given before the first maze is read.
+///
+/// ```
+/// use gridcount::{Job, maze::{self, Reader}};
+///
+/// let mut reader = Reader::new("grid = [[0, 0, 0], [0, 1, 0]]".as_bytes()).with_walls("1");
+/// let maze = reader.next().unwrap()?;
+/// assert_eq!(maze::count(&maze, &Job::new())?, 1.into());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct Reader<R> {
     lines: Lines<R>,
-    layout: Option<Layout>,
-    letter_case: Option<LetterCase>,
+    rules: Rules,
+    walls: Option<Walls>,
     title_lines: Vec<u64>,
     state: State,
 }
@@ -62,33 +60,53 @@ enum State {
     Fresh,
     Headed(Headed),
     Bare(Bare),
+    List(List),
     Finished,
 }
 
 impl<R: Read> Reader<R> {
-    /// A reader that finds the layout itself, and refuses input that has two readings. Cells are
-    /// ASCII letters; lines that start with `#`, and a title above a numeric header, are skipped.
+    /// A reader that finds the layout itself, and refuses input that has two readings. Outside a
+    /// list, cells are ASCII letters. Lines that start with `#`, and a title above a numeric header
+    /// or a list, are skipped.
     pub fn new(source: R) -> Self {
-        let (lines, state) = (Lines::new(source), State::Fresh);
-        Self { lines, layout: None, letter_case: None, title_lines: Vec::new(), state }
+        let (lines, rules) = (Lines::new(source), Rules::default());
+        Self { lines, rules, walls: None, title_lines: Vec::new(), state: State::Fresh }
     }
 
-    /// Gives the layout, before the first maze is read. Then any printable character that is not a
-    /// separator is a cell, and there are no titles or comments.
+    /// Gives the layout. Then any printable character that is not a separator is a cell, and there
+    /// are no titles or comments.
     #[must_use]
-    pub fn with_layout(self, layout: Layout) -> Self {
-        Self { layout: Some(layout), ..self }
+    pub fn with_layout(mut self, layout: Layout) -> Self {
+        (self.rules.layout, self.rules.layout_is_given) = (Some(layout), true);
+        self
     }
 
-    /// Accepts mazes that have one letter in both cases. Call it before the first maze is read.
+    /// Accepts mazes that have one letter in both cases.
     #[must_use]
-    pub fn with_letter_case(self, letter_case: LetterCase) -> Self {
-        Self { letter_case: Some(letter_case), ..self }
+    pub fn with_letter_case(mut self, letter_case: LetterCase) -> Self {
+        self.rules.letter_case = Some(letter_case);
+        self
+    }
+
+    /// Says what one cell is. A maze may hold 128 different words of several characters.
+    #[must_use]
+    pub fn with_cells(mut self, cells: Cells) -> Self {
+        self.rules.cells = Some(cells);
+        self
+    }
+
+    /// Makes a wall of each of these characters, or with [`Cells::Words`] of each of these words.
+    /// Commas may stand between them. Then any printable character is a cell, and there are no
+    /// comments.
+    #[must_use]
+    pub fn with_walls(mut self, walls: &str) -> Self {
+        (self.walls, self.rules.has_walls) = (Some(Walls::new(walls)), true);
+        self
     }
 
     /// The layout that was given, or that has been found.
     pub fn layout(&self) -> Option<Layout> {
-        self.layout
+        self.rules.layout
     }
 
     /// The lines that have been skipped as a title, counted from 1.
@@ -97,34 +115,34 @@ impl<R: Read> Reader<R> {
     }
 
     fn read(&mut self) -> Result<Option<Maze>, ReadError> {
-        match &mut self.state {
+        let maze = match &mut self.state {
             State::Headed(mazes) => mazes.next(&mut self.lines),
             State::Bare(mazes) => mazes.next(&mut self.lines),
+            State::List(mazes) => mazes.next(&mut self.lines),
             State::Finished => Ok(None),
             State::Fresh => {
                 self.state = self.start()?;
-                self.read()
+                return self.read();
             }
+        };
+        match (maze, &self.walls) {
+            (Ok(Some(maze)), Some(walls)) => walls.mark(maze, self.rules).map(Some),
+            (maze, _) => maze,
         }
     }
 
     fn start(&mut self) -> Result<State, ReadError> {
-        let rules = Rules { auto: self.layout.is_none(), letter_case: self.letter_case };
-        if !self.lines.peek(|lines| detect::seek(lines, rules.auto))? {
-            return Err(ReadError::malformed(0, "no maze found: the input is empty"));
-        }
-        let (layout, crowded_header) = match self.layout {
-            Some(layout) => (layout, None),
-            None => {
-                let detected = detect::detect(&mut self.lines)?;
-                self.title_lines = detected.title_lines;
-                (detected.layout, detected.crowded_header)
-            }
+        let lines = &mut self.lines;
+        lines.follow(self.rules);
+        let detected = match self.rules.layout {
+            Some(layout) => detect::check_given(lines, layout, self.rules)?,
+            None => detect::detect(lines, self.rules, &mut self.title_lines)?,
         };
-        self.layout = Some(layout);
-        Ok(match layout {
-            Layout::Bare => State::Bare(Bare::new(rules)),
-            _ => State::Headed(Headed::start(&mut self.lines, layout, rules, crowded_header)?),
+        self.rules.layout = Some(detected.layout);
+        Ok(match detected.layout {
+            Layout::Bare => State::Bare(Bare::new(self.rules)),
+            Layout::List => State::List(List::new(self.rules)),
+            _ => State::Headed(Headed::start(lines, self.rules, detected.crowded_header)?),
         })
     }
 }
@@ -137,12 +155,13 @@ impl<R: Read> Iterator for Reader<R> {
         if !matches!(item, Some(Ok(_))) {
             self.state = State::Finished;
         }
-        item
+        let has_skipped = !self.title_lines.is_empty() || self.lines.has_skipped_comments();
+        item.map(|item| item.map_err(|error| error.after_skipping(has_skipped)))
     }
 }
 
 impl<R> fmt::Debug for Reader<R> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Reader").field("layout", &self.layout).finish_non_exhaustive()
+        f.debug_struct("Reader").field("layout", &self.rules.layout).finish_non_exhaustive()
     }
 }

@@ -1,12 +1,14 @@
 //! Words, and what separates them.
 
+use super::Cells;
+
 /// What spreadsheets and tables put between cells.
 pub(super) const DELIMITERS: &[u8] = b",;|\t";
 
 /// The first character and its length. A byte that is not UTF-8 is U+FFFD, except for the
 /// no-break space of the Windows code pages.
 #[inline]
-fn first_char(text: &[u8]) -> Option<(char, usize)> {
+pub(super) fn first_char(text: &[u8]) -> Option<(char, usize)> {
     let &first = text.first()?;
     if first.is_ascii() || first == 0xa0 {
         return Some((first.into(), 1));
@@ -25,7 +27,7 @@ pub(super) fn chars(mut text: &[u8]) -> impl Iterator<Item = char> {
 
 /// Spaces, delimiters, quotes, the DOS end mark, and the invisible characters of web pages.
 #[inline]
-fn separates(c: char) -> bool {
+pub(super) fn separates(c: char) -> bool {
     c.is_whitespace()
         || matches!(c, ',' | ';' | '|' | '"' | '\u{1a}')
         || matches!(c, '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}')
@@ -76,6 +78,31 @@ pub(super) fn number(word: &[u8]) -> Option<u64> {
 #[inline]
 pub(super) fn all_letters(text: &[u8]) -> bool {
     text.iter().fold(0, |worst: u8, byte| worst.max((byte | 0x20).wrapping_sub(b'a'))) < 26
+}
+
+#[inline]
+pub(super) fn all_printable(text: &[u8]) -> bool {
+    text.iter().fold(0, |worst: u8, byte| worst.max(byte.wrapping_sub(b' '))) <= b'~' - b' '
+}
+
+/// Whether `text` is printable ASCII with no separator in it.
+#[inline]
+pub(super) fn is_ascii_word(text: &[u8]) -> bool {
+    let separates = |byte: u8| b" ,;|\"".iter().fold(false, |found, &mark| found | (byte == mark));
+    all_letters(text)
+        || (all_printable(text) && !text.iter().fold(false, |found, &byte| found | separates(byte)))
+}
+
+pub(super) fn count_chars(text: &[u8]) -> usize {
+    if text.is_ascii() { text.len() } else { chars(text).count() }
+}
+
+/// The number of cells in a line.
+pub(super) fn width(line: &[u8], cells: Cells) -> usize {
+    match cells {
+        Cells::Characters => words(line).map(count_chars).sum(),
+        Cells::Words => words(line).count(),
+    }
 }
 
 /// The start of a word, fit to show in a message.

@@ -1,5 +1,9 @@
 //! Each kind of file that people save, and each kind that must be refused.
 
+mod advice;
+mod cells;
+mod lists;
+
 use std::io::{self, Read};
 
 use super::ReadErrorKind::{Malformed, NeedsLayout, NeedsLetterCase};
@@ -26,6 +30,13 @@ fn drain(reader: Reader<impl Read>) -> (String, Option<ReadError>) {
 }
 
 #[track_caller]
+fn read_all(reader: Reader<impl Read>) -> String {
+    let (mazes, error) = drain(reader);
+    assert_eq!(error.map(|error| error.to_string()), None, "after {mazes:?}");
+    mazes
+}
+
+#[track_caller]
 fn assert_reads(text: impl AsRef<[u8]>, expected: &str) {
     let text = text.as_ref();
     for (mazes, error) in [drain(Reader::new(text)), drain(Reader::new(Trickle(text)))] {
@@ -36,7 +47,7 @@ fn assert_reads(text: impl AsRef<[u8]>, expected: &str) {
 
 #[test]
 fn every_way_of_saving_gives_the_same_maze() {
-    let saved: [fn(&str) -> String; 16] = [
+    let saved: [fn(&str) -> String; 18] = [
         |text| text.to_owned(),
         |text| text.trim_end().to_owned(),
         |text| text.replace('\n', "\r\n"),
@@ -48,6 +59,8 @@ fn every_way_of_saving_gives_the_same_maze() {
         |text| format!("\n\n{text}\n\n"),
         |text| format!("{text}\u{1a}"),
         |text| format!("# a comment\n{text}# and 1 more\n"),
+        |text| format!("```text\n{text}```\n"),
+        |text| format!("# Heading\n\n~~~\n{text}~~~\n"),
         |text| separated(text, " "),
         |text| separated(text, "\t"),
         |text| separated(text, ", ").replace('\n', ",,\n") + ",,,\n",
@@ -208,7 +221,14 @@ fn a_maze_comes_before_any_later_input_is_asked_for() {
             Err(io::ErrorKind::WouldBlock.into())
         }
     }
-    for text in ["2\n2\nAB\nBA\n", "2\r2\rAB\rBA\r", "AB\nBA\n\n", "AB\rBA\r\r"] {
+    for text in [
+        "2\n2\nAB\nBA\n",
+        "2\r2\rAB\rBA\r",
+        "AB\nBA\n\n",
+        "AB\rBA\r\r",
+        "['AB','BA']\r",
+        "[[['A','B'],['B','A']]",
+    ] {
         let (mazes, error) = drain(Reader::new(text.as_bytes().chain(NotYet)));
         assert_eq!(
             (&*mazes, error.unwrap().kind()),
