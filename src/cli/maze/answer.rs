@@ -3,11 +3,12 @@
 use std::borrow::Cow;
 use std::fmt::Display;
 
-use gridcount::maze::{self, DEFAULT_MODULUS, Error, Maze};
+use gridcount::maze::{self, Error, Maze};
 use gridcount::{Count, Job, Modulus};
 
 use super::Method;
 use super::input::{Case, Input};
+use super::note::{self, Note};
 use crate::cli::output::{Field, Format};
 use crate::cli::source::one_line;
 use crate::cli::{Context, Failure};
@@ -62,7 +63,7 @@ pub struct Printer<'a> {
     /// Each path as it was typed.
     names: Vec<Cow<'a, str>>,
     has_listed_words: bool,
-    has_mentioned_modulus: bool,
+    given: note::Given,
     /// The first failure that has been reported. It sets the exit status.
     failure: Option<Failure>,
 }
@@ -75,7 +76,7 @@ impl<'a> Printer<'a> {
             context,
             names,
             has_listed_words: false,
-            has_mentioned_modulus: false,
+            given: note::Given::default(),
             failure: None,
         }
     }
@@ -93,18 +94,11 @@ impl<'a> Printer<'a> {
         }
     }
 
-    pub fn mention_modulus(&mut self) -> Result<(), Failure> {
-        if std::mem::replace(&mut self.has_mentioned_modulus, true) {
-            return Ok(());
+    pub fn note(&mut self, file: usize, note: Note) -> Result<(), Failure> {
+        if self.given.admits(note, file) {
+            self.flush()?;
+            self.context.console.remark(note.about(&self.input.name(file)));
         }
-        self.note(format_args!(
-            "answers are modulo {DEFAULT_MODULUS}; see --modulus, --judge and --exact"
-        ))
-    }
-
-    pub fn note(&mut self, note: impl Display) -> Result<(), Failure> {
-        self.flush()?;
-        self.context.console.remark(note);
         Ok(())
     }
 
@@ -140,10 +134,7 @@ impl<'a> Printer<'a> {
             self.record(case, &format_args!("{word} {count}"), &fields)?;
         }
         if words.next().is_some() {
-            let (name, number) = (self.input.name(case.file), case.number);
-            self.note(format_args!(
-                "{name}: case {number} has more palindromes; --limit cut the list at {limit}"
-            ))?;
+            self.note(case.file, Note::CutList { case: case.number, limit })?;
         }
         Ok(())
     }

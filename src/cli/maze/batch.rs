@@ -3,17 +3,14 @@
 
 use std::sync::Arc;
 
-use gridcount::{Job, Simd};
 use rayon::prelude::*;
 
 use super::answer::{Answer, Printer, Question};
 use super::input::{Event, Input};
 use super::progress::Progress;
 use super::read_ahead::ReadAhead;
+use super::task::Task;
 use crate::cli::{Context, Failure};
-
-/// A task is worth handing to another thread once it has this many bytes of mazes.
-const TASK_BYTES: usize = 1 << 15;
 
 pub fn stream(input: Input, question: Question, context: &mut Context) -> Result<(), Failure> {
     let input = Arc::new(input);
@@ -32,14 +29,10 @@ pub fn answer_groups(
     let progress = Progress::default();
     let mut printer = Printer::new(input, context);
     let mut answer_group = |events: Vec<Event>| {
-        let tasks = tasks(&events, simd);
+        let tasks = Task::split(&events, simd);
         progress.start(&tasks);
-        let solve = |(events, job): &Task| -> Vec<_> {
-            events
-                .iter()
-                .filter_map(Event::case)
-                .map(|case| question.answer(&case.maze, job))
-                .collect()
+        let solve = |task: &Task| -> Vec<_> {
+            task.cases().map(|case| question.answer(&case.maze, &task.job)).collect()
         };
         let answers: Vec<Vec<Result<Answer, _>>> = match question {
             // Each may take hundreds of megabytes.
@@ -52,8 +45,7 @@ pub fn answer_groups(
                 Event::Case(case) => {
                     printer.answer(&case, answers.next().expect("each case has one"))
                 }
-                Event::Note(note) => printer.note(note),
-                Event::AssumedModulus => printer.mention_modulus(),
+                Event::Note { file, note } => printer.note(file, note),
                 Event::Broken(failure) => printer.report(failure),
             }?;
         }
@@ -67,22 +59,4 @@ pub fn answer_groups(
         })?;
     }
     printer.finish()
-}
-
-/// Events that one thread answers in turn, and the job that shows how far its last maze is.
-pub type Task<'a> = (&'a [Event], Job);
-
-fn tasks(mut events: &[Event], simd: Simd) -> Vec<Task<'_>> {
-    let mut tasks = Vec::new();
-    while !events.is_empty() {
-        let mut bytes = 0;
-        let last = events.iter().position(|event| {
-            bytes += event.weight();
-            bytes >= TASK_BYTES
-        });
-        let (task, rest) = events.split_at(last.map_or(events.len(), |last| last + 1));
-        tasks.push((task, Job::with_simd(simd)));
-        events = rest;
-    }
-    tasks
 }

@@ -2,12 +2,15 @@
 
 use std::borrow::Cow;
 use std::fs;
-use std::io::Read;
+use std::io::{Cursor, Read};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
-use gridcount::maze::{Layout, LetterCase, Maze, ReadError, ReadErrorKind, Reader};
+use gridcount::maze::{Layout, Maze, ReadError, ReadErrorKind};
 
+use super::note::{MOST_SHAPES, Note};
+use super::settings::{self, Settings};
+use super::strict;
 use crate::cli::Failure;
 use crate::cli::console::Console;
 use crate::cli::source::{self, STDIN};
@@ -17,8 +20,7 @@ const EVENT_BYTES: usize = 256;
 
 pub struct Input {
     pub paths: Vec<PathBuf>,
-    pub layout: Option<Layout>,
-    pub letter_case: Option<LetterCase>,
+    pub settings: Settings,
     /// The answers are modulo a number that the user did not choose.
     pub modulus_is_assumed: bool,
     pub console: Console,
@@ -33,9 +35,10 @@ pub struct Case {
 
 pub enum Event {
     Case(Case),
-    Note(String),
-    /// A file that is not in HDU's layout is answered with HDU's modulus.
-    AssumedModulus,
+    Note {
+        file: usize,
+        note: Note,
+    },
     /// The rest of a file is lost.
     Broken(Failure),
 }
@@ -80,11 +83,25 @@ impl Input {
             true => ControlFlow::Continue(()),
             false => ControlFlow::Break(()),
         };
-        let flow = match source::open(&self.paths[file], "mazes", &self.console) {
+        let flow = match self.open(file) {
             Ok(source) => self.read_cases(file, source, &mut send),
             Err(failure) => send(Event::Broken(failure)),
         };
         flow.is_continue()
+    }
+
+    /// Under `--strict`, all of a file is checked before any of it is answered.
+    fn open(&self, file: usize) -> Result<Box<dyn Read>, Failure> {
+        let source = source::open(&self.paths[file], "mazes", &self.console)?;
+        let Some(judge) = self.settings.judge.filter(|_| self.settings.strict) else {
+            return Ok(source);
+        };
+        let (name, mut text) = (self.name(file), Vec::new());
+        source.take(strict::MAX_BYTES as u64 + 1).read_to_end(&mut text).map_err(|error| {
+            source::io_failure(error.kind(), format!("{name}: cannot read: {error}"))
+        })?;
+        strict::check(judge, &text).map_err(|rule| Failure::invalid(format!("{name}: {rule}")))?;
+        Ok(Box::new(Cursor::new(text)))
     }
 
     fn read_cases(
@@ -93,55 +110,41 @@ impl Input {
         source: Box<dyn Read>,
         send: &mut impl FnMut(Event) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        let name = self.name(file);
-        let mut reader = Reader::new(source);
-        if let Some(layout) = self.layout {
-            reader = reader.with_layout(layout);
-        }
-        if let Some(letter_case) = self.letter_case {
-            reader = reader.with_letter_case(letter_case);
-        }
-        let mut last_shape = None;
+        let mut reader = self.settings.reader(source);
+        let mut shapes = Vec::new();
         for number in 1.. {
-            let Some(outcome) = reader.next() else { break };
-            if number == 1 {
-                for line in reader.title_lines() {
-                    send(Event::Note(format!("{name}: skipped line {line} as a title")))?;
-                }
-            }
-            let maze = match outcome {
-                Ok(maze) => maze,
-                Err(error) => return send(Event::Broken(read_failure(&name, &error))),
+            let maze = match reader.next() {
+                Some(Ok(maze)) => maze,
+                Some(Err(error)) => return send(Event::Broken(self.read_failure(file, &error))),
+                None => break,
             };
+            let mut note = |note| send(Event::Note { file, note });
+            let (layout, title) = (reader.layout(), reader.title_lines());
+            if let (1, Some(&first), Some(&last)) = (number, title.first(), title.last()) {
+                note(Note::Title { first, last })?;
+            }
+            if number == 2 && layout == Some(Layout::Bare) {
+                note(Note::BlankLines)?;
+            }
             let (rows, cols) = (maze.rows(), maze.cols());
-            let shape_was_found = self.layout.is_none() && reader.layout() == Some(Layout::Bare);
-            if shape_was_found && number == 2 {
-                send(Event::Note(format!(
-                    "{name}: each blank line or empty row starts another maze"
-                )))?;
+            let has_no_header = matches!(layout, Some(Layout::Bare | Layout::List));
+            if has_no_header && shapes.len() < MOST_SHAPES && !shapes.contains(&(rows, cols)) {
+                shapes.push((rows, cols));
+                note(Note::Shape { case: number, rows, cols })?;
             }
-            if shape_was_found && last_shape.replace((rows, cols)) != Some((rows, cols)) {
-                send(Event::Note(format!(
-                    "{name}: no header; read case {number} as {rows}x{cols}"
-                )))?;
-            }
-            if number == 1 && self.modulus_is_assumed && reader.layout() != Some(Layout::Cases) {
-                send(Event::AssumedModulus)?;
+            if number == 1 && self.modulus_is_assumed && layout != Some(Layout::Cases) {
+                note(Note::AssumedModulus)?;
             }
             send(Event::Case(Case { file, number, maze }))?;
         }
         ControlFlow::Continue(())
     }
-}
 
-fn read_failure(name: &str, error: &ReadError) -> Failure {
-    let mend = match error.kind() {
-        ReadErrorKind::Io(kind) => return source::io_failure(kind, format!("{name}: {error}")),
-        ReadErrorKind::NeedsLayout => {
-            "; mend it, or give --layout cases, square, rectangle or bare"
+    fn read_failure(&self, file: usize, error: &ReadError) -> Failure {
+        let message = format!("{}: {}", self.name(file), settings::with_advice(error));
+        match error.kind() {
+            ReadErrorKind::Io(kind) => source::io_failure(kind, message),
+            _ => Failure::invalid(message),
         }
-        ReadErrorKind::NeedsLetterCase => "; give --letter-case fold or keep",
-        _ => "",
-    };
-    Failure::invalid(format!("{name}: {error}{mend}"))
+    }
 }

@@ -5,27 +5,34 @@ mod batch;
 mod generate;
 mod input;
 mod judge;
+mod note;
 mod picture;
 mod progress;
-mod queue;
 mod read_ahead;
+mod settings;
+mod strict;
+mod task;
 
 use std::path::PathBuf;
 
 use gridcount::Modulus;
-use gridcount::maze::{DEFAULT_MODULUS, LetterCase};
+use gridcount::maze::DEFAULT_MODULUS;
 
 use super::output_file::OutputFile;
 use super::{Context, Failure, parse, source};
 use answer::Question;
 use input::Input;
-use judge::{Judge, LayoutArg};
+use judge::Judge;
+use settings::Settings;
 
 const EXAMPLES: &str = "\
 Examples:
   echo 1 4 ABCD BEFE CDEB GCBA | gridcount maze     prints 12
   gridcount maze --judge usaco palpath.in           modulo 1000000007
   gridcount maze --exact a.txt b.txt                whole numbers, for two files
+  gridcount maze --wall '#' map.txt                 paths that keep off the walls
+  gridcount maze --cells words numbers.txt          10 and 11 are different cells
+  gridcount maze --judge hdu --strict tests/*.in    only what the judge allows
   gridcount maze --words --limit 10 maze.txt        the first ten palindromes
   gridcount maze --svg paths.svg maze.txt           a picture of where the paths run
   gridcount maze generate --size 500 --cases 10     test mazes";
@@ -50,15 +57,8 @@ struct SolveArgs {
     /// Print the whole number
     #[arg(long, conflicts_with = "modulus")]
     exact: bool,
-    /// How the input is laid out [default: auto]
-    #[arg(long, value_enum, conflicts_with = "judge")]
-    layout: Option<LayoutArg>,
-    /// Use a judge's layout and modulus
-    #[arg(long, value_enum)]
-    judge: Option<Judge>,
-    /// What a letter in both cases means
-    #[arg(long, value_enum)]
-    letter_case: Option<LetterCaseArg>,
+    #[command(flatten)]
+    settings: Settings,
     /// List each palindrome with its exact number of paths
     #[arg(long, group = "question")]
     words: bool,
@@ -84,14 +84,6 @@ enum Command {
     Generate(generate::Args),
 }
 
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-enum LetterCaseArg {
-    /// `a` and `A` are one letter
-    Fold,
-    /// `a` and `A` are different letters
-    Keep,
-}
-
 #[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
 enum Method {
     /// Two walkers, layer by layer
@@ -115,7 +107,7 @@ fn solve(args: SolveArgs, context: &mut Context) -> Result<(), Failure> {
     context.output.refuse_bfile()?;
     let picture = args.svg.as_deref().map(|path| picture::check(path, &args.files)).transpose()?;
 
-    let chosen_modulus = args.modulus.or(args.judge.map(Judge::modulus));
+    let chosen_modulus = args.modulus.or(args.settings.judge.map(Judge::modulus));
     let question = if args.words {
         Question::Words { limit: args.limit.unwrap_or(usize::MAX) }
     } else if args.distinct {
@@ -126,11 +118,7 @@ fn solve(args: SolveArgs, context: &mut Context) -> Result<(), Failure> {
     };
     let input = Input {
         paths: if args.files.is_empty() { vec![source::STDIN.into()] } else { args.files },
-        layout: args.judge.map(Judge::layout).or(args.layout.and_then(LayoutArg::given)),
-        letter_case: args.letter_case.map(|choice| match choice {
-            LetterCaseArg::Fold => LetterCase::Fold,
-            LetterCaseArg::Keep => LetterCase::Keep,
-        }),
+        settings: args.settings,
         modulus_is_assumed: chosen_modulus.is_none()
             && matches!(question, Question::Paths { modulus: Some(_), .. }),
         console: context.console.clone(),

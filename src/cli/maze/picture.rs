@@ -15,6 +15,10 @@ const SHADES: usize = 48;
 const RAMP: [[f64; 3]; 4] =
     [[232., 241., 250.], [126., 184., 218.], [38., 112., 180.], [8., 40., 96.]];
 
+const WALL: &str = "#4a4038";
+/// It stands in for a shade where a cell is a wall.
+const WALL_SHADE: usize = SHADES + 1;
+
 /// Lengths in pixels.
 const LONGEST_SIDE: f64 = 1000.0;
 const LARGEST_CELL: f64 = 72.0;
@@ -34,7 +38,9 @@ pub fn check(path: &Path, inputs: &[PathBuf]) -> Result<OutputFile, Failure> {
 }
 
 pub fn svg(maze: &Maze, shares: &[f64]) -> String {
-    let shades: Vec<usize> = shares.iter().map(|&share| shade(share)).collect();
+    let is_wall = |index| maze.is_wall(index / maze.cols(), index % maze.cols());
+    let shade = |(index, &share)| if is_wall(index) { WALL_SHADE } else { shade(share) };
+    let shades: Vec<usize> = shares.iter().enumerate().map(shade).collect();
     fmt::from_fn(|out| draw(out, maze, &shades)).to_string()
 }
 
@@ -45,6 +51,9 @@ fn shade(share: f64) -> usize {
 }
 
 fn colour(shade: usize) -> String {
+    if shade == WALL_SHADE {
+        return WALL.to_owned();
+    }
     let along = (shade - 1) as f64 / (SHADES - 1) as f64 * (RAMP.len() - 1) as f64;
     let stop = (along as usize).min(RAMP.len() - 2);
     let mix = |channel: usize| {
@@ -76,7 +85,7 @@ fn draw(out: &mut impl Write, maze: &Maze, shades: &[usize]) -> fmt::Result {
         r#"<rect width="{maze_width}" height="{maze_height}" fill="none" stroke="gray"/>"#
     )?;
     writeln!(out, r#"<g transform="translate(0 {maze_height})" font-size="13">"#)?;
-    if shades[0] == 0 {
+    if matches!(shades[0], 0 | WALL_SHADE) {
         writeln!(out, r#"<text y="28">No path is palindromic.</text>"#)?;
     } else {
         draw_legend(out)?;
@@ -86,7 +95,7 @@ fn draw(out: &mut impl Write, maze: &Maze, shades: &[usize]) -> fmt::Result {
 
 /// One path for each shade, made of runs of cells.
 fn draw_cells(out: &mut impl Write, shades: &[usize], cols: usize, cell: f64) -> fmt::Result {
-    let mut outlines = vec![String::new(); SHADES + 1];
+    let mut outlines = vec![String::new(); WALL_SHADE + 1];
     for (y, row) in shades.chunks(cols).enumerate() {
         let mut x = 0;
         for run in row.chunk_by(|a, b| a == b) {
@@ -103,21 +112,28 @@ fn draw_cells(out: &mut impl Write, shades: &[usize], cols: usize, cell: f64) ->
 }
 
 fn draw_letters(out: &mut impl Write, maze: &Maze, shades: &[usize], cell: f64) -> fmt::Result {
-    writeln!(out, r#"<g font-size="{:.1}" text-anchor="middle">"#, 0.6 * cell)?;
-    for (index, &shade) in shades.iter().enumerate() {
+    let text = |index| maze.text(index / maze.cols(), index % maze.cols());
+    let texts: Vec<String> = (0..shades.len()).filter_map(text).collect();
+    let longest = texts.iter().map(|text| text.chars().count()).max().unwrap_or(1);
+    let size = cell * (1.4 / longest as f64).min(0.6);
+    writeln!(out, r#"<g font-size="{size:.1}" text-anchor="middle">"#)?;
+    for (index, (&shade, text)) in shades.iter().zip(&texts).enumerate() {
         let (row, col) = (index / maze.cols(), index % maze.cols());
-        let (x, y) = ((col as f64 + 0.5) * cell, (row as f64 + 0.72) * cell);
+        let (x, y) =
+            ((col as f64 + 0.5) * cell, (row as f64 + 0.72 - 0.36 * (0.6 - size / cell)) * cell);
         let ink = match shade {
             0 => "gray",
             _ if 2 * shade > SHADES => "white",
             _ => "black",
         };
         write!(out, r#"<text x="{x:.1}" y="{y:.1}" fill="{ink}">"#)?;
-        match maze.get(row, col).expect("there is one shade a cell") {
-            markup @ ('<' | '>' | '&') => write!(out, "&#{};", u32::from(markup))?,
-            // XML has no way to write these.
-            '\u{fffe}' | '\u{ffff}' => out.write_char(char::REPLACEMENT_CHARACTER)?,
-            letter => out.write_char(letter)?,
+        for letter in text.chars() {
+            match letter {
+                markup @ ('<' | '>' | '&') => write!(out, "&#{};", u32::from(markup))?,
+                // XML has no way to write these.
+                '\u{fffe}' | '\u{ffff}' => out.write_char(char::REPLACEMENT_CHARACTER)?,
+                letter => out.write_char(letter)?,
+            }
         }
         writeln!(out, "</text>")?;
     }

@@ -4,8 +4,7 @@ use std::sync::{Mutex, PoisonError};
 
 use gridcount::Job;
 
-use super::batch::Task;
-use super::input::Event;
+use super::task::Task;
 
 #[derive(Default)]
 pub struct Progress(Mutex<State>);
@@ -22,11 +21,11 @@ impl Progress {
         let State { finished, running } =
             &mut *self.0.lock().unwrap_or_else(PoisonError::into_inner);
         *finished += running.drain(..).map(|(bytes, _)| bytes).sum::<usize>();
-        for (events, job) in tasks {
-            let mazes = events.iter().filter_map(Event::case).map(|case| &case.maze);
+        for task in tasks {
+            let mazes = task.cases().map(|case| &case.maze);
             let bytes = mazes.map(|maze| maze.rows() * (maze.cols() + 1) + 2).sum();
             if bytes > 0 {
-                running.push((bytes, job.clone()));
+                running.push((bytes, task.job.clone()));
             }
         }
     }

@@ -3,14 +3,14 @@
 
 use std::collections::VecDeque;
 use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread;
 
 use super::input::{Event, Input};
-use super::queue::{self, End};
 use crate::cli::Failure;
 
 /// How far the readers may run ahead, for each thread of the pool.
-const QUEUE_BYTES: usize = 2 << 20;
+const AHEAD_BYTES: usize = 2 << 20;
 /// Each may be holding a maze of any size.
 const MOST_READERS: usize = 4;
 
@@ -22,34 +22,63 @@ pub struct ReadAhead {
     files: usize,
 }
 
-/// `None` marks the end of each file.
+/// Mazes differ too much in size for a channel's bound to limit memory. So a reader counts the bytes
+/// that it sends, and is told how many have been taken.
 struct Reader {
-    queue: End<Option<Event>>,
+    /// `None` marks the end of each file.
+    events: Receiver<Option<Event>>,
+    taken: Sender<usize>,
     arrived: VecDeque<Option<Event>>,
+}
+
+impl Reader {
+    fn start(
+        input: Arc<Input>,
+        mut files: impl Iterator<Item = usize> + Send + 'static,
+        most_ahead: usize,
+    ) -> Result<Self, Failure> {
+        let ((sender, events), (taken, receipts)) = (mpsc::channel(), mpsc::channel());
+        let mut ahead = 0;
+        let mut send = move |event: Option<Event>| {
+            ahead += event.as_ref().map_or(0, Event::weight);
+            sender.send(event).ok()?;
+            while ahead >= most_ahead {
+                ahead -= receipts.recv().ok()?;
+            }
+            Some(())
+        };
+        let read = move || {
+            files.all(|file| {
+                input.read(file, |event| send(Some(event)).is_some()) && send(None).is_some()
+            })
+        };
+        thread::Builder::new().spawn(read).map_err(|error| {
+            Failure::failed(format!(
+                "cannot start a thread to read with ({error}); lower --threads"
+            ))
+        })?;
+        Ok(Self { events, taken, arrived: VecDeque::new() })
+    }
+
+    /// Adds all that is waiting to what has arrived, and lets the reader go on.
+    fn take_waiting(&mut self) {
+        self.arrived.extend(self.events.try_iter());
+        let bytes = self.arrived.iter().flatten().map(Event::weight).sum();
+        if bytes > 0 {
+            // A reader that has finished needs no receipt.
+            let _ = self.taken.send(bytes);
+        }
+    }
 }
 
 impl ReadAhead {
     pub fn start(input: &Arc<Input>) -> Result<Self, Failure> {
         let (files, threads) = (input.paths.len(), rayon::current_num_threads());
         let count = if input.has_streams() { 1 } else { files.min(threads).min(MOST_READERS) };
-        let start_reader = |first| {
-            let (sender, queue) = queue::bounded(QUEUE_BYTES * threads.min(64) / count);
-            let input = Arc::clone(input);
-            let read = move || {
-                let mut send = |event: Event| sender.send(event.weight(), Some(event));
-                (first..files)
-                    .step_by(count)
-                    .all(|file| input.read(file, &mut send) && sender.send(0, None))
-            };
-            thread::Builder::new().spawn(read).map_err(|error| {
-                Failure::failed(format!(
-                    "cannot start a thread to read with ({error}); lower --threads"
-                ))
-            })?;
-            Ok(Reader { queue, arrived: VecDeque::new() })
-        };
-        let readers = (0..count).map(start_reader).collect::<Result<_, Failure>>()?;
-        Ok(Self { readers, file: 0, files })
+        let most_ahead = AHEAD_BYTES * threads.min(64) / count;
+        let start =
+            |first| Reader::start(Arc::clone(input), (first..files).step_by(count), most_ahead);
+        Ok(Self { readers: (0..count).map(start).collect::<Result<_, _>>()?, file: 0, files })
     }
 
     /// Fails if the events ended because a reader died.
@@ -69,9 +98,10 @@ impl Iterator for ReadAhead {
         let mut events = Vec::new();
         while events.is_empty() {
             let due = &mut self.readers[self.file % count];
-            due.arrived = due.queue.receive()?.into();
+            due.arrived.push_back(due.events.recv().ok()?);
+            due.take_waiting();
             for idle in self.readers.iter_mut().filter(|reader| reader.arrived.is_empty()) {
-                idle.arrived = idle.queue.try_receive().into();
+                idle.take_waiting();
             }
             // This stops at a reader with nothing left, which is the one that is due next time.
             while let Some(arrival) = self.readers[self.file % count].arrived.pop_front() {

@@ -1,5 +1,8 @@
 //! `gridcount maze`.
 
+mod generate;
+mod input;
+
 use std::fs;
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Command, Stdio};
@@ -108,11 +111,6 @@ fn bad_arguments_are_refused() {
         ("--limit 3", "--words"),
         ("--format bfile", "sequences"),
         ("no-such-maze.txt", "no-such-maze.txt: cannot open"),
-        ("generate --size 0", "at least 1"),
-        ("generate --size 1e6", "size limit"),
-        ("generate --size 3 --letters 27", "from 1 to 26"),
-        ("generate --size 3x4 --judge usaco", "square"),
-        ("generate --size 3 --cases 2 --judge codeforces", "one maze"),
     ] {
         assert_fails(&format!("maze {args}"), 2, cause);
     }
@@ -175,22 +173,6 @@ fn answers_appear_while_input_is_arriving() {
     drop(lines);
     input.write_all(b"1\nA\n").unwrap();
     assert_eq!(child.wait().unwrap().code(), Some(0));
-}
-
-#[test]
-fn generated_mazes_are_reproducible_and_fit_their_judge() {
-    let mazes =
-        |seed| stdout(&format!("maze generate --size 2x5 --cases 2 --letters 3 --seed {seed}"));
-    assert_eq!(mazes(1), "2\n2 5\nBCCBB\nCCBAC\n2 5\nBBBBB\nABCCC\n");
-    assert_ne!(mazes(1), mazes(2));
-    for (judge, size) in
-        [("hdu", "40"), ("usaco", "41"), ("codeforces", "30x7"), ("codeforces", "1x8")]
-    {
-        let mazes =
-            stdout(&format!("maze generate --size {size} --letters 26 --mirrored --judge {judge}"));
-        assert_eq!(mazes.contains(char::is_lowercase), judge == "codeforces");
-        assert_ne!(answers(&format!("--judge {judge}"), &mazes), "0\n", "{judge} {size}");
-    }
 }
 
 #[test]
