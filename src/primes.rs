@@ -8,14 +8,14 @@ pub fn is_prime(number: u64) -> bool {
 
 /// The primes of `modulus`, each with its exponent.
 pub fn factorise(modulus: Modulus) -> Vec<(u64, u32)> {
-    match u64::try_from(modulus.get()) {
-        Ok(1) => Vec::new(),
-        Ok(number) => {
-            let found = machine_factor::factorize(number);
-            found.factors.into_iter().zip(found.powers.map(u32::from)).take(found.len).collect()
-        }
-        Err(_) => vec![(2, 64)],
-    }
+    factorise_wide(modulus.get()).into_iter().map(|(p, exponent)| (p as u64, exponent)).collect()
+}
+
+/// The same for any number but 0. The time grows as the square root of the second largest prime.
+pub fn factorise_wide(number: u128) -> Vec<(u128, u32)> {
+    let found = machine_factor::factorize_128(number);
+    let factors = found.factors.into_iter().zip(found.powers.map(u32::from)).take(found.len);
+    factors.filter(|&(p, _)| p > 1).collect()
 }
 
 #[cfg(test)]
@@ -40,15 +40,15 @@ mod tests {
     #[test]
     fn powers_of_a_prime_are_split() {
         for p in (2..1000).chain([65_521, 999_983, 4_294_967_291]).filter(|&p| is_prime(p)) {
-            for exponent in 1..=(1u128 << 64).ilog(p.into()) {
-                assert_eq!(factors(u128::from(p).pow(exponent)), [(p, exponent)]);
+            for exponent in 1..=(1u128 << 100).ilog(p.into()) {
+                assert_eq!(factorise_wide(u128::from(p).pow(exponent)), [(p.into(), exponent)]);
             }
         }
     }
 
     #[test]
     fn factors_are_distinct_primes_that_multiply_back() {
-        for number in (1..4000).chain([4_294_967_291 * 4_294_967_279, (1 << 64) - 1]) {
+        for number in (1..4000).chain([4_294_967_291 * 4_294_967_279, (1 << 64) - 1, 1 << 64]) {
             let factors = factors(number);
             assert!(factors.iter().all(|&(p, _)| is_prime(p)), "{number}");
             assert!(factors.is_sorted_by(|a, b| a.0 < b.0), "{number}");

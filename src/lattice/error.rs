@@ -1,6 +1,7 @@
 //! Why a question about routes was not answered.
 
 use dashu_int::UBig;
+use dashu_int::ops::BitTest;
 
 use crate::job::Cancelled;
 
@@ -68,5 +69,9 @@ pub(super) fn power_of_ten(exponent: usize) -> UBig {
 
 /// Refuses a number above ten to the power `exponent`.
 pub(super) fn check_size(number: &UBig, exponent: usize) -> Result<(), Error> {
-    if *number > power_of_ten(exponent) { Err(Error::NumberTooLarge { exponent }) } else { Ok(()) }
+    // The power is slow to work out, and a number below 8 to that power needs no such comparison.
+    if number.bit_len() > 3 * exponent && *number > power_of_ten(exponent) {
+        return Err(Error::NumberTooLarge { exponent });
+    }
+    Ok(())
 }

@@ -54,6 +54,25 @@ pub fn collisions(bound: u128) -> BTreeMap<u128, Vec<(u128, u32)>> {
     places
 }
 
+/// Lists every C(n, k) below `bound` with 2 ≤ k ≤ n/2, and looks `difference` below each. Gives the
+/// greater value, and the (n, k) of the lesser and the greater.
+pub fn near_collisions(bound: u64, difference: u64) -> Vec<(u64, [(u64, u32); 2])> {
+    let mut places = BTreeMap::<u64, Vec<(u64, u32)>>::new();
+    for k in 2..32 {
+        let column = (2 * k..).map(|n| (n, u64::try_from(routes(k, n - k)).unwrap()));
+        for (n, value) in column.take_while(|&(_, value)| value < bound) {
+            places.entry(value).or_default().push((n, k as u32));
+        }
+    }
+    let mut found = Vec::new();
+    for (&value, greater) in places.range(difference..) {
+        for &lesser in places.get(&(value - difference)).into_iter().flatten() {
+            found.extend(greater.iter().map(|&greater| (value, [lesser, greater])));
+        }
+    }
+    found
+}
+
 /// Runs `test` in pools of 1, 2 and 7 threads.
 pub fn in_each_pool(test: impl Fn() + Sync) {
     for threads in [1, 2, 7] {

@@ -54,7 +54,7 @@ enum Command {
     Find(find::Args),
     /// Find points in the top-right quarter of a grid that share a number of routes
     Puzzle(puzzle::Args),
-    /// Find values that are C(n, k) in more than one way, with 2 <= k <= n/2
+    /// Find values that are C(n, k) in more than one way, or nearly so, with 2 <= k <= n/2
     Collisions(collisions::Args),
 }
 

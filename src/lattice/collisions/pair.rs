@@ -53,9 +53,7 @@ impl Pair {
 
     /// The rows m for which C(m, l) is at least the difference, and below `bound`.
     pub(super) fn rows(&self, bound: &UBig) -> Result<Range<u64>, Error> {
-        if !self.difference.is_zero() {
-            check_size(&(&self.difference).unsigned_abs(), MAX_DIFFERENCE_EXPONENT)?;
-        }
+        check_size(&(&self.difference).unsigned_abs(), MAX_DIFFERENCE_EXPONENT)?;
         let column = Column::new(self.l);
         let reach = column.at(&MAX_ROW.into());
         if *bound > reach {
@@ -66,12 +64,12 @@ impl Pair {
         Ok(row(bound.min(&least))..row(bound))
     }
 
-    pub(super) fn solve(&self, m: u64) -> Option<Collision> {
-        let value = Column::new(self.l).at(&m.into());
+    pub(super) fn solve(&self, m: UBig) -> Option<Collision> {
+        let value = Column::new(self.l).at(&m);
         let n = Column::new(self.k).row_of(&UBig::try_from(&value - &self.difference).ok()?)?;
         Some(Collision {
             value: Count(value),
-            binomials: vec![(Count(n), self.k), (m.into(), self.l)],
+            binomials: vec![(Count(n), self.k), (Count(m), self.l)],
         })
     }
 }

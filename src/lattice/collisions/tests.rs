@@ -1,7 +1,11 @@
 //! A sieve that drops everything also finds nothing new, so these tests give it things to find.
 
+use std::collections::BTreeSet;
+
 use dashu_int::IBig;
 
+use super::residues::Residues;
+use super::sieve::Sieve;
 use super::*;
 use crate::lattice::binomial::Column;
 use crate::lattice::plain;
@@ -90,7 +94,7 @@ fn small_differences_agree_with_solving_every_row() {
         for difference in -3..=3 {
             let pair = Pair { k, l, difference: IBig::from(difference) };
             let expected: Vec<_> =
-                (2 * u64::from(l)..17_000).filter_map(|m| pair.solve(m)).collect();
+                (2 * u64::from(l)..17_000).filter_map(|m| pair.solve(m.into())).collect();
             assert_eq!(search(&pair, binomial(17_000u32, l), &Job::new()), expected, "{pair:?}");
         }
     }
@@ -126,12 +130,75 @@ fn planted_solutions_are_found_at_both_ends_of_a_long_range() {
     }
 }
 
+fn near(below: UBig, difference: UBig) -> Vec<Collision> {
+    CollisionSearch::below(Count(below)).differing_by(Count(difference)).run(&Job::new()).unwrap()
+}
+
+#[test]
+fn near_collisions_agree_with_a_list_of_all_binomials() {
+    // 3003 is in three columns, and 2926 and 3060 are binomials too.
+    let far = [1, 2, 4, 15, 57, 77, 720, 123_456].map(|difference| (difference, 100_000_000));
+    for (difference, bound) in far.into_iter().chain([(1, 21), (1, 22), (5, 0), (90, 50)]) {
+        let expected =
+            plain::near_collisions(bound, difference).into_iter().map(|(value, places)| {
+                let binomials = places.map(|(n, k)| (Count::from(n), k)).into();
+                Collision { value: value.into(), binomials }
+            });
+        let expected: Vec<_> = expected.collect();
+        assert_eq!(near(bound.into(), difference.into()), expected, "{difference} below {bound}");
+    }
+}
+
+#[test]
+fn planted_near_collisions_are_found_whichever_column_is_greater() {
+    for [lesser, greater] in [
+        [(1_000_003, 3), (577_352_001, 2)],
+        [(577_352_001, 2), (1_000_004, 3)],
+        [(50, 20), (3100, 5)],
+        [(300, 7), (60, 25)],
+        [(123_456_000, 2), (999_999_937, 2)],
+        [(2_000_000, 3), (2_000_001, 3)],
+        [(60, 20), (61, 20)],
+    ] {
+        let mut sides = [lesser, greater].map(|(n, k): (u64, u32)| (binomial(n, k), (n.into(), k)));
+        sides.sort();
+        let [(low, lesser), (high, greater)] = sides;
+        let planted = Collision { value: Count(high.clone()), binomials: vec![lesser, greater] };
+        assert_eq!(near(&high + 1u8, &high - &low).last(), Some(&planted));
+        assert!(!near(high.clone(), high - low).contains(&planted));
+    }
+}
+
+/// A curve takes over only in far rows and for tiny differences, where nothing can be planted. Here
+/// it takes over early.
+#[test]
+fn the_curves_find_the_solutions_of_their_pairs() {
+    for (m, l, n, s) in [
+        (425_779, 3, 160_403_633u32, 1),
+        (19_630, 3, 1_587_767, 1),
+        (1311, 3, 27_375, 1),
+        (660, 4, 3610, 3),
+        (1266, 4, 8615, 3),
+        (17_684, 4, 290_206, 3),
+    ] {
+        let (pair, planted) = plant(m, l, n.into(), l - 1);
+        let cubic_row = u128::from(if l == 3 { m } else { n.into() });
+        for (beyond, expected) in [(1u8, vec![planted.clone()]), (0, vec![])] {
+            let mut equation = Equation { pair: pair.clone(), below: &planted.value.0 + beyond };
+            let cubic = cubic::Cubic::new(vec![&mut equation], s, cubic_row * 9 / 10).unwrap();
+            assert_eq!(cubic.solutions(&Job::new()).unwrap(), expected);
+            assert!(equation.below < planted.value.0);
+        }
+    }
+}
+
 #[test]
 fn theorems_are_relied_on_only_past_their_bound_and_without_a_difference() {
     let search = |exponent| CollisionSearch::below(Count(power_of_ten(exponent)));
     let relied_on = |pair| search(31).only(pair).pairs_left_to_theorems();
     assert_eq!(search(30).pairs_left_to_theorems(), []);
     assert_eq!(search(31).pairs_left_to_theorems().len(), 9);
+    assert_eq!(search(31).differing_by(1.into()).pairs_left_to_theorems(), []);
     assert_eq!(relied_on(Pair::unchecked(2, 5)), [(2, 5)]);
     assert_eq!(relied_on(Pair::unchecked(3, 5)), []);
     assert_eq!(relied_on(Pair::unchecked(2, 5).plus(&1.into())), []);

@@ -107,6 +107,19 @@ fn one_pair_gives_near_collisions_and_huge_ones() {
     assert_eq!(huge, format!("{} = C(714, 272) = C(713, 273)\n", lattice("272 442").trim_end()));
 }
 
+/// OEIS A298472.
+#[test]
+fn binomials_that_differ_by_one_are_the_published_ones() {
+    let published = "21 36 56 253 496 561 1771 2926 3655 5985 26335 2895621 2919736 6471003 \
+                     21474181 48792381 346700278 402073903 1260501229261 12864662659597529";
+    let found = objects("collisions --below 1e30 --difference 1");
+    let values: Vec<_> = found.iter().map(|it| it["value"].as_str().unwrap()).collect();
+    assert_eq!(values.join(" "), published);
+    let first = json!({"value": "21", "binomials": [["6", 3], ["7", 2]], "difference": "1"});
+    assert_eq!(found[0], first);
+    assert_eq!(lattice("collisions --below 11 --difference 4"), "10 = C(4, 2) + 4 = C(5, 2)\n");
+}
+
 #[test]
 fn bad_input_is_refused_in_one_line() {
     for (args, cause) in [
@@ -135,7 +148,9 @@ fn bad_input_is_refused_in_one_line() {
         ("collisions --below 1e9 --pair 5,3", "k < l"),
         ("collisions --below 1e9 --pair 1,3", "2 <= k"),
         ("collisions --below 1e9 --pair 3", "such as 3,5"),
-        ("collisions --below 1e9 --difference 1", "--pair"),
+        ("collisions --below 1e9 --difference -1", "--pair"),
+        ("collisions --below 1e71 --difference 1", "up to 1e70"),
+        ("collisions --below 1e40 --difference 1e30+1", "--difference: the number is too large"),
         ("collisions --below 1e9 --pair 3,5 --difference -1e100001", "--difference"),
     ] {
         assert_fails(&format!("lattice {args}"), 2, cause);
