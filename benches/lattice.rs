@@ -1,10 +1,10 @@
-//! Routes, residues, `find`, the puzzle and the collision sieve. Every timed answer is checked.
+//! Routes, residues, batches, `find`, the puzzle and collisions. Every timed answer is checked.
 
 mod common;
 
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 use dashu_int::UBig;
-use gridcount::lattice::{self, CollisionSearch, Pair, Points};
+use gridcount::lattice::{self, Batch, CollisionSearch, Pair, Points, Query};
 use gridcount::{Count, Job, Modulus, Simd};
 
 use common::{group, pools};
@@ -58,6 +58,31 @@ fn modular(criterion: &mut Criterion) {
             let residue = || lattice::routes_modulo(SIDE, SIDE, modulus, &Job::new());
             group.bench_function(format!("{modulus}/{threads} threads"), |bencher| {
                 bencher.iter(|| assert_eq!(pool.install(residue), expected));
+            });
+        }
+    }
+}
+
+/// Throughput is in queries, with the tables built anew. The check is Pascal's rule.
+fn batches(criterion: &mut Criterion) {
+    const TRIPLES: u64 = 30_000;
+    let mut group = group(criterion, "lattice/batch");
+    group.throughput(Throughput::Elements(3 * TRIPLES));
+    let mut random = fastrand::Rng::with_seed(1);
+    for (modulus, far) in [(998_244_353, 5_000_000), (720_720, 1 << 59), (1 << 19, 1 << 59)] {
+        let points = (0..TRIPLES).map(|_| (random.u64(1..far), random.u64(1..far)));
+        let triples = points.flat_map(|(x, y)| [(x, y), (x - 1, y), (x, y - 1)]);
+        let queries: Vec<_> = triples.map(|(x, y)| Query::Routes(x, y)).collect();
+        let residues = || -> Vec<u128> {
+            let (mut batch, job) = (Batch::new(Modulus::new(modulus).ok()), Job::new());
+            batch.answers(&queries, &job).map(|it| it.unwrap().to_u128().unwrap()).collect()
+        };
+        for (threads, pool) in pools() {
+            group.bench_function(format!("{modulus}/{threads} threads"), |bencher| {
+                bencher.iter(|| {
+                    let found = pool.install(residues);
+                    assert!(found.chunks(3).all(|it| it[0] == (it[1] + it[2]) % modulus));
+                });
             });
         }
     }
@@ -125,5 +150,18 @@ fn collisions(criterion: &mut Criterion) {
     }
 }
 
-criterion_group!(benches, exact, modular, searches, sieve, collisions);
+/// Throughput is in rows m of the column l = 3. OEIS A298472 has the 20 values.
+fn near_collisions(criterion: &mut Criterion) {
+    let mut group = group(criterion, "lattice/near collisions");
+    let search = CollisionSearch::below(power_of_ten(36)).differing_by(Count::from(1));
+    group.throughput(Throughput::Elements(6e36f64.cbrt() as u64));
+    for (threads, pool) in pools() {
+        group.bench_function(format!("1e36/{threads} threads"), |bencher| {
+            bencher
+                .iter(|| assert_eq!(pool.install(|| search.run(&Job::new())).unwrap().len(), 20));
+        });
+    }
+}
+
+criterion_group!(benches, exact, modular, batches, searches, sieve, collisions, near_collisions);
 criterion_main!(benches);

@@ -4,10 +4,11 @@ use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use gridcount::Modulus;
 use gridcount::lattice::{Batch, QueryError, QueryLayout};
+use gridcount::{Count, Modulus};
 
 use super::{failure, print, queries};
+use crate::cli::output::{Format, Output};
 use crate::cli::{Context, Failure, parse, source};
 
 const EXAMPLES: &str = "\
@@ -86,19 +87,34 @@ fn answer_file(
             *batch = Batch::new(modulus);
         }
         let query_bytes = (bytes.end - bytes.start) / block.queries.len() as u64;
-        for (index, answer) in batch.answers(&block.queries, job).enumerate() {
-            let place = || format!("{name}: line {}", block.lines[index]);
-            let answer = answer.map_err(|error| failure(&place(), &error))?;
-            // A word is printed several times sooner than a number of any size.
-            match answer.to_u128().and_then(|answer| u64::try_from(answer).ok()) {
-                Some(word) => print(block.queries[index], &word, modulus, output),
-                None => print(block.queries[index], &answer, modulus, output),
-            }?;
-            bytes_done.store(bytes.start + (index as u64 + 1) * query_bytes, Relaxed);
+        let answers = batch.answers(&block.queries, job).enumerate().map(|(index, answer)| {
+            bytes_done.store(bytes.start + index as u64 * query_bytes, Relaxed);
+            answer.map_err(|error| failure(&format!("{name}: line {}", block.lines[index]), &error))
+        });
+        if modulus.is_some() && output.format() == Format::Text {
+            print_residues(answers, output)?;
+        } else {
+            for (answer, &query) in answers.zip(&block.queries) {
+                print(query, &answer?, modulus, output)?;
+            }
         }
         output.flush()?;
     }
     Ok(())
+}
+
+/// Prints them as one record, because a record for each would take as long as finding them.
+fn print_residues(
+    mut residues: impl Iterator<Item = Result<Count, Failure>>,
+    output: &mut Output,
+) -> Result<(), Failure> {
+    let (mut lines, mut digits) = (String::new(), itoa::Buffer::new());
+    let outcome = residues.try_for_each(|residue| {
+        lines.push_str(digits.format(residue?.to_u128().expect("it is below 2^64") as u64));
+        lines.push('\n');
+        Ok(())
+    });
+    lines.strip_suffix('\n').map_or(Ok(()), |lines| output.record(lines, &[])).and(outcome)
 }
 
 fn read_failure(name: &str, error: &QueryError, layout: QueryLayout) -> Failure {

@@ -12,12 +12,18 @@ use gridcount::lattice::{QueryBlock, QueryError, QueryLayout, QueryReader};
 use crate::cli::{Console, Failure, parse, source};
 
 /// Enough to keep reading while a table is built.
-const BLOCKS_AHEAD: usize = 32;
+const BLOCKS_AHEAD: usize = 16;
+/// Waking the other threads pays only for this many queries or so.
+const JOINED_QUERIES: usize = 50_000;
 
-/// Each block, with about the bytes of the file that it came from.
-pub type Blocks = Box<dyn Iterator<Item = (Result<QueryBlock, QueryError>, Range<u64>)> + Send>;
+/// A block, with about the bytes of the file that it came from.
+type Block = (Result<QueryBlock, QueryError>, Range<u64>);
 
-pub fn open(path: &Path, layout: QueryLayout, console: &Console) -> Result<Blocks, Failure> {
+pub fn open(
+    path: &Path,
+    layout: QueryLayout,
+    console: &Console,
+) -> Result<Box<dyn Iterator<Item = Block>>, Failure> {
     let bytes_read = Arc::new(AtomicU64::new(0));
     let source = Counting(source::open(path, "queries", console)?, bytes_read.clone());
     let reader = QueryReader::new(source, layout).with_numbers(parse::number);
@@ -34,7 +40,29 @@ pub fn open(path: &Path, layout: QueryLayout, console: &Console) -> Result<Block
     started.map_err(|error| {
         Failure::failed(format!("cannot start a thread to read on ({error}); give --threads 1"))
     })?;
-    Ok(Box::new(receiver.into_iter()))
+    Ok(Box::new(joined(receiver)))
+}
+
+/// Joins the blocks that are already waiting.
+fn joined(receiver: mpsc::Receiver<Block>) -> impl Iterator<Item = Block> {
+    let mut failure = None;
+    std::iter::from_fn(move || {
+        let (mut outcome, mut bytes) = failure.take().or_else(|| receiver.recv().ok())?;
+        while let Ok(block) = &mut outcome
+            && block.queries.len() < JOINED_QUERIES
+            && let Ok(next) = receiver.try_recv()
+        {
+            match next {
+                (Ok(more), later) => {
+                    block.queries.extend(more.queries);
+                    block.lines.extend(more.lines);
+                    bytes.end = later.end;
+                }
+                (Err(_), _) => failure = Some(next),
+            }
+        }
+        Some((outcome, bytes))
+    })
 }
 
 /// The bytes of a file. A stream has no size.

@@ -14,7 +14,7 @@ pub use error::QueryError;
 pub use read::{QueryBlock, QueryLayout, QueryReader};
 
 /// The answers that are in memory at once are at most this many,
-const GROUP_QUERIES: usize = 1 << 14;
+const GROUP_QUERIES: usize = 1 << 16;
 /// and exact ones stop at the first that passes this many digits in all.
 const GROUP_DIGITS: u64 = 1 << 22;
 

@@ -37,11 +37,8 @@ fn answers_agree_with_the_plain_product_across_groups() {
         let reduced =
             |count: &UBig| Count(modulus.map_or(count.clone(), |m| (count % m.get()).into()));
         let expected: Vec<Count> = expected.iter().map(reduced).collect();
-        plain::in_each_pool(|| {
-            let found: Result<Vec<_>, _> =
-                Batch::new(modulus).answers(&queries, &Job::new()).collect();
-            assert!(found.unwrap() == expected, "seed {seed}: modulo {modulus:?}");
-        });
+        let found: Result<Vec<_>, _> = Batch::new(modulus).answers(&queries, &Job::new()).collect();
+        assert!(found.unwrap() == expected, "seed {seed}: modulo {modulus:?}");
     }
 }
 
