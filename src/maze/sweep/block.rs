@@ -86,10 +86,13 @@ impl<W: Word> Block<W> {
         let (strips, width) = (0..round.sources.len(), round.shape.width());
         let rows: usize = strips.clone().map(|strip| round.extent(strip, own).len()).sum();
         make_room(&mut self.counts, rows * width)?;
-        let mut offset = 0;
+        // Each strip ends where the last one's live rows begin. That takes back the rows above them,
+        // which were repeated from another block or have left the band.
+        let mut end = self.counts.len() - self.counts.len() % width;
         for strip in strips {
             let extent = round.extent(strip, own);
-            let counts = &mut self.counts[offset..][..extent.len() * width];
+            let offset = end - extent.len() * width;
+            let counts = &mut self.counts[offset..end];
             if !extent.is_empty() {
                 let held = load(counts, &extent, before, strip, width);
                 compute(Strip { index: strip, places: extent.clone(), held, counts });
@@ -99,11 +102,11 @@ impl<W: Word> Block<W> {
                 counts[row(j)..][..width].iter().fold(W::default(), |any, &count| any | count)
                     != W::default()
             });
-            self.pieces.push(live.next().map_or_else(Piece::default, |first| Piece {
-                places: first..live.next_back().unwrap_or(first) + 1,
-                offset: offset + row(first),
-            }));
-            offset += counts.len();
+            let piece = live.next().map_or_else(Piece::default, |first| {
+                end = offset + row(first);
+                Piece { places: first..live.next_back().unwrap_or(first) + 1, offset: end }
+            });
+            self.pieces.push(piece);
         }
         Ok(())
     }

@@ -61,29 +61,21 @@ impl<R: Ring, S: Simd, const WAYS: usize> Masks<R, S, WAYS> {
         Ok(Self { simd, ranked, masks })
     }
 
-    /// The masks that `ranks` stand for, row after row.
-    pub fn of_rows(
-        &self,
-        ranks: &[Letters],
-    ) -> Result<Vec<&Mask<Vector<R, S>, WAYS>>, OutOfMemory> {
-        let mut rows = with_capacity(ranks.len() * MAX_LAYERS)?;
-        self.simd.vectorize(
-            #[inline(always)]
-            || {
-                // Narrow indices, and a clamp in place of a bounds check, let this be vectorised.
-                let (depth, last) = (self.ranked.len() as u32, self.masks.len() as u32 - 1);
-                let masks = &self.masks[..last as usize + 1];
-                let firsts: ByLayer<u32> = std::array::from_fn(|layer| layer as u32 * depth);
-                for ranks in ranks {
-                    let indices = firsts
-                        .iter()
-                        .zip(ranks)
-                        .map(|(first, &rank)| first.wrapping_add(rank.into()));
-                    rows.extend(indices.map(|index| &masks[index.min(last) as usize]));
-                }
-            },
-        );
-        Ok(rows)
+    /// Any of the masks.
+    pub fn first(&self) -> &Mask<Vector<R, S>, WAYS> {
+        &self.masks[0]
+    }
+
+    /// Points `row` at the masks that `ranks` stand for.
+    #[inline(always)]
+    pub fn point<'a>(&'a self, row: &mut ByLayer<&'a Mask<Vector<R, S>, WAYS>>, ranks: &Letters) {
+        // Narrow indices, and a clamp in place of a bounds check, let this be vectorised.
+        let (depth, last) = (self.ranked.len() as u32, self.masks.len() as u32 - 1);
+        let masks = &self.masks[..last as usize + 1];
+        for (layer, (mask, &rank)) in row.iter_mut().zip(ranks).enumerate() {
+            let index = (layer as u32).wrapping_mul(depth).wrapping_add(rank.into());
+            *mask = &masks[index.min(last) as usize];
+        }
     }
 
     /// Makes the masks those of `strip`.

@@ -11,8 +11,8 @@ const SHORT_ROUND: usize = 16;
 /// Below this height, threads that share a maze take rounds of half the length, because the places
 /// that a block repeats cost more than the forks and copies that they save.
 const LONG_ROUND_HEIGHT: usize = 1024;
-/// Places j in a block that keep its masks and edges within the level-2 cache.
-const CACHED_PLACES: usize = 1024;
+/// Places j in a block that keep its margins within the level-2 cache.
+pub(super) const CACHED_PLACES: usize = 1024;
 /// With fewer places a block would spend too much of its time repeating the block above.
 const MIN_PLACES: usize = 64;
 /// With fewer pairs a layer, a block's round is over before another thread has taken it.

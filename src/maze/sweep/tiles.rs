@@ -9,6 +9,7 @@ use super::block::{Block, Strip};
 use super::kernel::{self, Mask, Tile};
 use super::letters;
 use super::masks::Masks;
+use super::plan::CACHED_PLACES;
 use super::ring::{Ring, Vector};
 use super::round::{ByLayer, MAX_LAYERS, Round};
 use super::shape::Shape;
@@ -30,11 +31,10 @@ pub(super) struct Share<'a, R: Ring> {
     pub own: Range<usize>,
 }
 
-/// What the tiles of a block hand to each other, and the masks of their rows.
-struct Margins<'a, W, V, const ROWS: usize, const WAYS: usize> {
-    first_place: usize,
-    masks: &'a [[ByLayer<&'a Mask<V, WAYS>>; ROWS]],
-    edges: Vec<ByLayer<[W; ROWS]>>,
+/// What the tiles at some places j have in common, from one strip to the next.
+struct Margin<'a, W, V, const ROWS: usize, const WAYS: usize> {
+    masks: [ByLayer<&'a Mask<V, WAYS>>; ROWS],
+    edge: ByLayer<[W; ROWS]>,
 }
 
 impl<R: Ring> Share<'_, R> {
@@ -62,24 +62,34 @@ impl<R: Ring> Share<'_, R> {
         let round = self.round;
         assert_eq!((round.shape.rows, round.shape.ways), (ROWS, WAYS));
         let span = round.span(&self.own);
-        let mut front = with_capacity(span.len())?;
+        // Buffers of the same size, round after round, reuse the same memory.
+        let capacity = span.len().max(round.walk.height.min(CACHED_PLACES)).next_power_of_two();
+        let mut front = with_capacity(capacity)?;
         front.resize(span.len(), [0; MAX_LAYERS]);
         letters::front(round, span.start, &mut front);
         let masks = Masks::<R, S, WAYS>::new(simd, &mut front, round.layers)?;
-        let row_masks = masks.of_rows(&front)?;
 
-        let mut edges = with_capacity(span.len() / ROWS)?;
-        edges.resize(span.len() / ROWS, [[R::Word::default(); ROWS]; MAX_LAYERS]);
-        let mut margins = Margins {
-            first_place: span.start,
-            masks: row_masks.as_chunks().0.as_chunks().0,
-            edges,
-        };
+        let mut margins = with_capacity(capacity.div_ceil(ROWS))?;
+        simd.vectorize(
+            #[inline(always)]
+            || {
+                for ranks in front.as_chunks::<ROWS>().0 {
+                    let margin = margins.push_mut(Margin {
+                        masks: [[masks.first(); MAX_LAYERS]; ROWS],
+                        edge: [[R::Word::default(); ROWS]; MAX_LAYERS],
+                    });
+                    for (row, ranks) in margin.masks.iter_mut().zip(ranks) {
+                        masks.point(row, ranks);
+                    }
+                }
+            },
+        );
         block.advance(self.before, round, &self.own, &mut |strip| {
             masks.fill(self.ring, round, strip.index);
+            let margins = &mut margins[(strip.places.start - span.start) / ROWS..];
             simd.vectorize(
                 #[inline(always)]
-                || self.descend::<S, ROWS, WAYS>(simd, strip, &mut margins),
+                || self.descend::<S, ROWS, WAYS>(simd, strip, margins),
             );
         })
     }
@@ -90,14 +100,12 @@ impl<R: Ring> Share<'_, R> {
         &self,
         simd: S,
         strip: Strip<R::Word>,
-        margins: &mut Margins<R::Word, Vector<R, S>, ROWS, WAYS>,
+        margins: &mut [Margin<R::Word, Vector<R, S>, ROWS, WAYS>],
     ) {
         let zero = Vector::<R, S>::splat(simd, R::Word::default());
         let above = &mut [[zero; WAYS]; MAX_LAYERS];
-        let first = (strip.places.start - margins.first_place) / ROWS;
         let tiles = strip.counts.chunks_exact_mut(ROWS * WAYS * Vector::<R, S>::LEN);
-        let margins = margins.edges[first..].iter_mut().zip(&margins.masks[first..]);
-        for (index, (counts, (edge, masks))) in tiles.zip(margins).enumerate() {
+        for (index, (counts, Margin { masks, edge })) in tiles.zip(margins).enumerate() {
             let j = strip.places.start + index * ROWS;
             let mut layers = self.round.layers_of(strip.index, j, self.own.start);
             if j + ROWS <= strip.held.start || strip.held.end <= j {
