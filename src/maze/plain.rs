@@ -43,7 +43,7 @@ pub(super) fn for_each_palindrome(
         }
         let mut letters = path.iter().map(|&cell| maze.codes[cell]);
         if letters.clone().eq(letters.clone().rev())
-            && !letters.any(|code| maze.walls.contains(&code))
+            && !letters.any(|code| maze.alphabet.walls.contains(&code))
         {
             visit(&path);
         }

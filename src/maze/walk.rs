@@ -106,7 +106,7 @@ impl<'a> Walk<'a> {
     /// Makes the walls among the back walker's letters match nothing. That stops the front walker
     /// too, whose walls are left with nothing to match.
     pub fn hide_walls(&self, letters: &mut [u8]) {
-        for &wall in &self.maze.walls {
+        for &wall in &self.maze.alphabet.walls {
             for letter in &mut *letters {
                 *letter = if *letter == wall { NO_LETTER } else { *letter };
             }

@@ -1,9 +1,11 @@
 //! A rectangle of characters, stored one byte a cell.
 
+mod alphabet;
+
 use std::fmt;
 
-/// The code of the first character outside ASCII that a maze holds.
-const FIRST_WIDE_CODE: u8 = 128;
+pub(super) use alphabet::Alphabet;
+
 /// The character that stands for the first word, in a maze whose cells are words.
 pub(super) const FIRST_STAND_IN: char = '\u{100000}';
 
@@ -16,8 +18,6 @@ pub struct Maze {
     pub(super) cols: usize,
     pub(super) codes: Vec<u8>,
     pub(super) alphabet: Alphabet,
-    /// The codes of the cells that no path may enter, in ascending order.
-    pub(super) walls: Box<[u8]>,
 }
 
 /// Why some rows are not a maze.
@@ -77,12 +77,13 @@ impl Maze {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     #[must_use]
-    pub fn with_walls(self, walls: impl IntoIterator<Item = char>) -> Self {
+    pub fn with_walls(mut self, walls: impl IntoIterator<Item = char>) -> Self {
         let mut codes: Vec<u8> =
             walls.into_iter().filter_map(|wall| self.alphabet.code_of(wall)).collect();
         codes.sort_unstable();
         codes.dedup();
-        Self { walls: codes.into(), ..self }
+        self.alphabet.walls = codes;
+        self
     }
 
     /// Checks that a maze may have this shape.
@@ -119,7 +120,7 @@ impl Maze {
 
     /// Whether there is a wall in a row and column, both counted from 0.
     pub fn is_wall(&self, row: usize, col: usize) -> bool {
-        self.code(row, col).is_some_and(|code| self.walls.contains(&code))
+        self.code(row, col).is_some_and(|code| self.alphabet.walls.contains(&code))
     }
 
     fn code(&self, row: usize, col: usize) -> Option<u8> {
@@ -127,13 +128,7 @@ impl Maze {
     }
 
     pub(super) fn empty() -> Self {
-        Self {
-            rows: 0,
-            cols: 0,
-            codes: Vec::new(),
-            alphabet: Alphabet::default(),
-            walls: Box::default(),
-        }
+        Self { rows: 0, cols: 0, codes: Vec::new(), alphabet: Alphabet::default() }
     }
 }
 
@@ -146,57 +141,5 @@ impl fmt::Display for Maze {
                 self.alphabet.spell(row.iter().map(|&code| self.alphabet.decode(code)))
             )
         })
-    }
-}
-
-/// ASCII stands for itself; other characters are numbered as they appear. No cell has the code of
-/// a control character, which leaves those free to mark places where no walker may be.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(super) struct Alphabet {
-    pub wide: Vec<char>,
-    /// What the characters from [`FIRST_STAND_IN`] on stand for.
-    pub words: Box<[Box<str>]>,
-}
-
-impl Alphabet {
-    pub fn encode(&mut self, cell: char) -> Result<u8, MazeError> {
-        if cell.is_control() || cell == char::REPLACEMENT_CHARACTER {
-            return Err(MazeError::NotACell(cell));
-        }
-        if cell.is_ascii() {
-            return Ok(cell as u8);
-        }
-        let index = self.wide.iter().position(|&known| known == cell).unwrap_or_else(|| {
-            self.wide.push(cell);
-            self.wide.len() - 1
-        });
-        u8::try_from(usize::from(FIRST_WIDE_CODE) + index).map_err(|_| MazeError::TooManyCharacters)
-    }
-
-    /// The code that a cell of this character has, if the maze may hold one.
-    fn code_of(&self, cell: char) -> Option<u8> {
-        if cell.is_ascii() {
-            return (!cell.is_control()).then_some(cell as u8);
-        }
-        (FIRST_WIDE_CODE..=u8::MAX)
-            .zip(&self.wide)
-            .find(|(_, wide)| **wide == cell)
-            .map(|(code, _)| code)
-    }
-
-    /// Cells as text, with spaces between them if the maze has words.
-    pub fn spell(&self, cells: impl IntoIterator<Item = char>) -> String {
-        if self.words.is_empty() {
-            return cells.into_iter().collect();
-        }
-        let text = |cell: char| match (cell as usize).checked_sub(FIRST_STAND_IN as usize) {
-            Some(index) => self.words[index].to_string(),
-            None => cell.to_string(),
-        };
-        cells.into_iter().map(text).collect::<Vec<_>>().join(" ")
-    }
-
-    pub fn decode(&self, code: u8) -> char {
-        code.checked_sub(FIRST_WIDE_CODE).map_or(code.into(), |index| self.wide[usize::from(index)])
     }
 }
