@@ -20,13 +20,14 @@ fn leading_number(bytes: &[u8]) -> Option<(u64, &[u8])> {
     (len > 0).then(|| (number, &bytes[len..]))
 }
 
-/// The fields of any line, without their quotes. A comment, a Markdown fence, and a spreadsheet's
+/// The fields of any line, without quotes or `.0`. A comment, a Markdown fence, and a spreadsheet's
 /// `sep=` line or empty row have none.
 ///
 /// A comma may also group digits, so it separates only where no semicolon or space does.
 pub fn split(line: &str) -> Vec<&str> {
     let line = line.trim();
-    if ["#", "```", "sep="].iter().any(|start| line.starts_with(start)) {
+    // A comment needs its space, because a spreadsheet writes a broken cell as `#N/A`.
+    if line == "#" || ["# ", "```", "sep="].iter().any(|start| line.starts_with(start)) {
         return Vec::new();
     }
     let is_spaced = !line.contains(';') && line.contains(char::is_whitespace);
@@ -42,6 +43,8 @@ pub fn split(line: &str) -> Vec<&str> {
     };
     for field in &mut fields {
         *field = field.strip_prefix('"').and_then(|it| it.strip_suffix('"')).unwrap_or(field);
+        // A data frame writes whole numbers so. More zeros could be thousands.
+        *field = field.strip_suffix(".0").filter(|it| !it.is_empty()).unwrap_or(field);
     }
     // A spreadsheet pads its rows with empty cells.
     while fields.pop_if(|field| field.is_empty()).is_some() {}

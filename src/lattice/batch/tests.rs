@@ -63,7 +63,7 @@ fn a_refusal_follows_the_earlier_answers_and_ends_them() {
 #[test]
 fn a_line_may_be_written_in_many_ways() {
     let spaced = ["5 10", "5\t10", "  5   10 ", "5\u{a0}10", "5, 10", "5 , 10", "005 +10"];
-    let cells = ["5,10", "5;10", "5; 10", "5,10,,", "5;10;", "\"5\",\"10\"", " 5,10 "];
+    let cells = ["5,10", "5;10", "5; 10", "5,10,,", "5;10;", "\"5\",\"10\"", " 5,10 ", "5.0,10.0"];
     for line in spaced.into_iter().chain(cells) {
         let text = format!("sep=,\n```text\nx,Y\n\n,,\n# two numbers\n{line}\n```");
         let expected = (vec![(7, Query::Routes(5, 10))], None);
@@ -84,6 +84,8 @@ fn a_bad_line_is_named_after_the_queries_before_it() {
         ("1,000;", "expected two numbers"),
         (",1,2", "expected two numbers"),
         ("x y", "\"x\": expected a whole number"),
+        ("#N/A,2", "\"#N/A\""),
+        ("1.000 2", "\"1.000\""),
         ("1 -2", "\"-2\""),
         ("18446744073709551616 1", "below 2^64"),
         ("1 18446744073709551616", "below 2^64"),
