@@ -1,15 +1,9 @@
-//! Go by size, phase, arithmetic, threads and SIMD level, in states a second. Every timed count is
+//! Go by size, arithmetic, threads and SIMD level, in states a second. Every timed count is
 //! checked.
-//!
-//! `GRIDCOUNT_SIDE=14 cargo bench --bench go -- phases` looks at a larger board.
 
 mod common;
 
-use std::cell::LazyCell;
-use std::time::Duration;
-
 use criterion::{Bencher, Criterion, Throughput, criterion_group, criterion_main};
-use gridcount::go::profile::{Profile, profile};
 use gridcount::go::{self, Board, Options};
 use gridcount::{Count, Job, Modulus, Simd};
 
@@ -89,48 +83,5 @@ fn settings(criterion: &mut Criterion) {
     }
 }
 
-/// The last two passes with one plane: one of each half, on memory that is already there.
-fn one_pass(profile: &Profile) -> Duration {
-    let passes = profile.passes.iter().filter(|&&(_, planes)| planes == 1).rev().take(2);
-    passes.map(|&(time, _)| time).sum::<Duration>() / 2
-}
-
-/// A phase cannot run without those before it, so each sample is a whole count.
-fn phases(criterion: &mut Criterion) {
-    let side = std::env::var("GRIDCOUNT_SIDE").map_or(12, |side| side.parse().unwrap());
-    let (board, count) = published((side, side));
-    let run = || {
-        let profile = profile(board, None, &Job::new()).unwrap();
-        assert_eq!(profile.count, count);
-        profile
-    };
-    let summary = LazyCell::new(|| {
-        let profile = run();
-        eprintln!(
-            "{board}: tables {:.3?}, sweep {:.3?}, one pass {:.3?}, join {:.3?}; {:.1} additions a line; \
-             largest tile {:.2}%, largest strip {:.3}%",
-            profile.tables,
-            profile.passes.iter().map(|&(time, _)| time).sum::<Duration>(),
-            one_pass(&profile),
-            profile.join,
-            profile.additions_per_line,
-            100.0 * profile.largest_tile,
-            100.0 * profile.largest_strip,
-        );
-    });
-    let mut group = group(criterion, &format!("go/phases/{board}"));
-    group.warm_up_time(Duration::from_millis(1)).measurement_time(Duration::from_millis(200));
-    group.throughput(Throughput::Elements(go::plan(board, &Options::new(), 1).unwrap().states()));
-    let mut phase = |name, time: fn(&Profile) -> Duration| {
-        group.bench_function(name, |bencher| {
-            LazyCell::force(&summary);
-            bencher.iter_custom(|runs| (0..runs).map(|_| time(&run())).sum());
-        });
-    };
-    phase("tables", |profile| profile.tables);
-    phase("pass", one_pass);
-    phase("join", |profile| profile.join);
-}
-
-criterion_group!(benches, sizes, settings, phases);
+criterion_group!(benches, sizes, settings);
 criterion_main!(benches);

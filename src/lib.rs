@@ -25,7 +25,7 @@
 //! use std::{thread, time::Duration};
 //! use gridcount::{Job, go};
 //!
-//! let (board, job) = (go::Board::new(5, 100_000)?, Job::new());
+//! let (board, job) = (go::Board::new(7, 100_000)?, Job::new());
 //! let outcome = thread::scope(|scope| {
 //!     let counting = scope.spawn(|| go::count(board, &go::Options::new(), &job));
 //!     thread::sleep(Duration::from_millis(100));

@@ -11,10 +11,17 @@ use fearless_simd::Level;
 #[derive(Clone, Copy)]
 pub struct Simd(pub(crate) Token);
 
+/// What every CPU of the architecture has. On x86-64 the compiler would turn plain code into SSE2
+/// anyway, and takes far longer to do so.
+#[cfg(target_arch = "x86_64")]
+type Baseline = fearless_simd::x86::Sse2;
+#[cfg(not(target_arch = "x86_64"))]
+type Baseline = fearless_simd::Fallback;
+
 /// Proof that the CPU supports a level. Kernels are compiled once for each variant.
 #[derive(Clone, Copy)]
 pub(crate) enum Token {
-    Scalar(fearless_simd::Fallback),
+    Scalar(Baseline),
     #[cfg(target_arch = "x86_64")]
     Avx2(fearless_simd::x86::Avx2),
     #[cfg(target_arch = "x86_64")]
@@ -50,7 +57,10 @@ impl Simd {
         #[allow(unused_variables, reason = "some targets have only the scalar level")]
         let level = Level::new();
         let tokens = [
-            Some(Token::Scalar(fearless_simd::Fallback::new())),
+            #[cfg(not(target_arch = "x86_64"))]
+            Some(Token::Scalar(Baseline::new())),
+            #[cfg(target_arch = "x86_64")]
+            level.as_sse2().map(Token::Scalar),
             #[cfg(target_arch = "x86_64")]
             level.as_avx2().map(Token::Avx2),
             #[cfg(target_arch = "x86_64")]

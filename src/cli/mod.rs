@@ -4,6 +4,7 @@ mod console;
 mod failure;
 mod go;
 mod lattice;
+mod machine;
 mod maze;
 mod output;
 mod output_file;
@@ -23,6 +24,9 @@ use console::{Console, Verbosity};
 use failure::Failure;
 use output::{Format, Output};
 use signals::Signals;
+
+/// So many threads are allowed on any machine. Thousands more than its cores would only fight.
+const SPARE_THREADS: usize = 256;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -48,7 +52,7 @@ struct Cli {
 #[derive(clap::Subcommand)]
 enum Command {
     /// Count legal Go positions
-    Go(go::Args),
+    Go(Box<go::Args>),
     /// Count palindromic right/down paths through mazes of letters
     Maze(maze::Args),
     /// Count shortest routes on a grid, and find points that share a count
@@ -87,6 +91,7 @@ struct Common {
 /// What every command works with.
 struct Context {
     job: Job,
+    threads: usize,
     console: Console,
     output: Output,
     signals: Signals,
@@ -102,13 +107,8 @@ pub fn run() -> ExitCode {
 
 fn execute(Cli { command, common }: Cli) -> Result<(), Failure> {
     let started = Instant::now();
-    let cores = || std::thread::available_parallelism().map_or(1, usize::from);
-    let threads = common.threads.unwrap_or_else(cores);
-    // The main thread is one of the workers, so that one thread starts no other.
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).use_current_thread();
-    pool.build_global().map_err(|error| {
-        Failure::failed(format!("cannot start {threads} threads ({error}); lower --threads"))
-    })?;
+    let threads = common.threads.unwrap_or_else(machine::cores);
+    start_threads(&command, threads)?;
 
     let console = Console::new(match (common.quiet, common.progress) {
         (true, _) => Verbosity::Quiet,
@@ -116,10 +116,15 @@ fn execute(Cli { command, common }: Cli) -> Result<(), Failure> {
         _ => Verbosity::Bar,
     });
     let output = Output::new(common.format, console.clone());
-    let mut context =
-        Context { job: Job::with_simd(common.simd), console, output, signals: Signals::install()? };
+    let mut context = Context {
+        job: Job::with_simd(common.simd),
+        threads,
+        console,
+        output,
+        signals: Signals::install()?,
+    };
     let outcome = match command {
-        Command::Go(args) => go::run(args, &mut context),
+        Command::Go(args) => go::run(*args, &mut context),
         Command::Maze(args) => maze::run(args, &mut context),
         Command::Lattice(args) => lattice::run(args, &mut context),
         Command::Completions { shell } => {
@@ -132,7 +137,7 @@ fn execute(Cli { command, common }: Cli) -> Result<(), Failure> {
     // Results that came before a failure are still printed.
     let flushed = context.output.flush();
     if common.time {
-        let memory = peak_memory().map_or_else(|| "unknown".to_owned(), units::bytes);
+        let memory = machine::peak_memory().map_or_else(|| "unknown".to_owned(), units::bytes);
         context.console.note(format_args!(
             "elapsed {:.3} s, peak memory {memory}, threads {threads}, simd {}",
             started.elapsed().as_secs_f64(),
@@ -142,14 +147,18 @@ fn execute(Cli { command, common }: Cli) -> Result<(), Failure> {
     outcome.and(flushed)
 }
 
-#[cfg(unix)]
-fn peak_memory() -> Option<u64> {
-    use nix::sys::resource::{UsageWho, getrusage};
-    let unit = if cfg!(target_vendor = "apple") { 1 } else { 1024 };
-    Some(getrusage(UsageWho::RUSAGE_SELF).ok()?.max_rss() as u64 * unit)
-}
-
-#[cfg(not(unix))]
-fn peak_memory() -> Option<u64> {
-    None
+fn start_threads(command: &Command, threads: usize) -> Result<(), Failure> {
+    let go = if let Command::Go(args) = command { Some(&**args) } else { None };
+    let most = machine::cores().max(SPARE_THREADS);
+    if threads > most && !go.is_some_and(go::Args::is_dry_run) {
+        return Err(Failure::invalid(format!(
+            "--threads is {threads}, and it must be from 1 to {most}"
+        )));
+    }
+    // The main thread is one of the workers, so that one thread starts no other.
+    let threads = if go.is_some_and(go::Args::only_sweeps) { 1 } else { threads };
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).use_current_thread();
+    pool.build_global().map_err(|error| {
+        Failure::failed(format!("cannot start {threads} threads ({error}); lower --threads"))
+    })
 }

@@ -61,7 +61,9 @@ impl Output {
     pub fn record(&mut self, line: impl Display, fields: &[(&str, Field)]) -> Result<(), Failure> {
         match self.format {
             Format::Text | Format::Bfile => writeln!(self.pending, "{line}"),
-            Format::Json => self.write_json(fields),
+            Format::Json => {
+                write_json(&mut self.pending, fields).and_then(|()| writeln!(self.pending))
+            }
             Format::Csv => self.write_csv(fields),
         }
         .map_err(Failure::from_stdout)?;
@@ -83,19 +85,6 @@ impl Output {
         });
         self.pending.clear();
         written.map_err(Failure::from_stdout)
-    }
-
-    fn write_json(&mut self, fields: &[(&str, Field)]) -> io::Result<()> {
-        let out = &mut self.pending;
-        for (index, (key, field)) in fields.iter().enumerate() {
-            write!(out, "{}\"{key}\": ", if index == 0 { "{" } else { ", " })?;
-            match field {
-                Field::Bare(value) => write!(out, "{value}")?,
-                Field::Big(value) => write!(out, "\"{value}\"")?,
-                Field::Text(text) => serde_json::to_writer(&mut *out, text)?,
-            }
-        }
-        writeln!(out, "}}")
     }
 
     fn write_csv(&mut self, fields: &[(&str, Field)]) -> io::Result<()> {
@@ -125,4 +114,22 @@ impl Output {
         csv.write_record(cells)?;
         csv.flush()
     }
+}
+
+pub fn json_object(fields: &[(&str, Field)]) -> String {
+    let mut text = Vec::new();
+    write_json(&mut text, fields).expect("a vector takes any bytes");
+    String::from_utf8(text).expect("only text was written")
+}
+
+fn write_json(out: &mut Vec<u8>, fields: &[(&str, Field)]) -> io::Result<()> {
+    for (index, (key, field)) in fields.iter().enumerate() {
+        write!(out, "{}\"{key}\": ", if index == 0 { "{" } else { ", " })?;
+        match field {
+            Field::Bare(value) => write!(out, "{value}")?,
+            Field::Big(value) => write!(out, "\"{value}\"")?,
+            Field::Text(text) => serde_json::to_writer(&mut *out, text)?,
+        }
+    }
+    write!(out, "}}")
 }

@@ -9,8 +9,8 @@ use gridcount::{Count, Modulus};
 
 /// A power may have this many bits, about 1.2 million digits.
 const MAX_POWER_BITS: usize = 1 << 22;
-/// So many threads are allowed on any machine. Thousands more than its cores would only fight.
-const SPARE_THREADS: usize = 256;
+/// The most threads that a plan may be for.
+const MAX_THREADS: usize = 1 << 14;
 const NUMBER_HINT: &str = "expected a whole number, such as 1000000007, 1e9+7 or 2^61-1";
 
 /// A sum of terms such as `1_000`, `1e9`, `2.5e3` and `2^61`.
@@ -109,11 +109,10 @@ pub fn modulus(text: &str) -> Result<Modulus, String> {
 }
 
 pub fn threads(text: &str) -> Result<usize, String> {
-    let most = std::thread::available_parallelism().map_or(1, usize::from).max(SPARE_THREADS);
     let threads = usize::try_from(integer(text)?).ok();
     threads
-        .filter(|it| (1..=most).contains(it))
-        .ok_or_else(|| format!("it must be from 1 to {most}"))
+        .filter(|it| (1..=MAX_THREADS).contains(it))
+        .ok_or_else(|| format!("it must be from 1 to {MAX_THREADS}"))
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

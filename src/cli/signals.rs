@@ -38,7 +38,7 @@ impl Signals {
             while !armed.load(Ordering::Relaxed) {
                 std::thread::sleep(Duration::from_millis(100));
             }
-            console.note("saving at the end of this pass; Ctrl-C quits at once");
+            console.note("saving at the next chance; Ctrl-C quits at once");
         };
         if announce {
             // The notice is a courtesy, so the count goes on if there is no thread for it.

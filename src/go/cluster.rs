@@ -42,6 +42,21 @@ impl dyn Cluster + '_ {
         self.gather(&value.to_le_bytes()).iter().map(decode).fold(value, u64::min)
     }
 
+    pub fn is_first(&self) -> bool {
+        self.rank() == 0
+    }
+
+    /// Runs `work` on rank 0 alone, and gives every rank its bytes.
+    pub fn share(&self, work: impl FnOnce() -> Result<Vec<u8>, Error>) -> Result<Vec<u8>, Error> {
+        let bytes = self.agree(if self.is_first() { work() } else { Ok(Vec::new()) })?;
+        Ok(self.gather(&bytes).swap_remove(0))
+    }
+
+    /// Runs `work` on rank 0 alone.
+    pub fn on_first(&self, work: impl FnOnce() -> Result<(), Error>) -> Result<(), Error> {
+        self.agree(if self.is_first() { work() } else { Ok(()) })
+    }
+
     pub fn all(&self, holds: bool) -> bool {
         self.least(holds.into()) == 1
     }

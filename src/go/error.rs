@@ -3,8 +3,9 @@
 use std::io;
 use std::path::PathBuf;
 
+use super::Positions;
+use super::board::{Board, MAX_ENUMERATED_POINTS, MAX_WIDTH};
 use super::liberties::MAX_FRONTIER;
-use super::{Board, MAX_ENUMERATED_POINTS, MAX_WIDTH, Positions};
 use crate::aligned::OutOfMemory;
 use crate::job::Cancelled;
 
@@ -32,9 +33,18 @@ pub enum Error {
     #[non_exhaustive]
     TooWide { board: Board, needed: u64, available: u64 },
 
+    /// With `fits_on_disk`, a scratch folder would make the memory enough.
     #[error("{board} needs {needed} bytes of memory, and {available} are available")]
     #[non_exhaustive]
-    NotEnoughMemory { board: Board, needed: u64, available: u64 },
+    NotEnoughMemory { board: Board, needed: u64, available: u64, fits_on_disk: bool },
+
+    #[error("the vector needs {needed} bytes in {}, and {free} are free", path.display())]
+    #[non_exhaustive]
+    NotEnoughDisk { path: PathBuf, needed: u64, free: u64 },
+
+    #[error("cannot start {threads} threads ({cause})")]
+    #[non_exhaustive]
+    NoThreads { threads: usize, cause: String },
 
     #[error(
         "the board has {points} points, and this count takes at most {}",
@@ -86,6 +96,15 @@ pub enum Error {
     #[error("another run holds {}; wait for it to end", path.display())]
     #[non_exhaustive]
     CheckpointBusy { path: PathBuf },
+
+    #[error("cannot lock {}: {source}; the folder's file system must support flock", path.display())]
+    #[non_exhaustive]
+    NoLocks { path: PathBuf, source: io::Error },
+
+    /// A vector on disk was damaged again after its sweep had been started afresh.
+    #[error("{} {cause}, for the second time; check the disk", path.display())]
+    #[non_exhaustive]
+    FailingDisk { path: PathBuf, cause: &'static str },
 
     /// See [`Checkpoint::stop_when`](super::Checkpoint::stop_when).
     #[error("stopped, with the work so far saved")]

@@ -89,7 +89,8 @@ pub fn estimate(
     let width = board.width() as u32;
     let estimate = if width <= largest {
         // As long as costs about what the largest square does.
-        let reach = (largest + 1 + 6 * (largest - width)).min(board.length() as u32);
+        let reach = u64::from(largest) + 1 + 6 * u64::from(largest - width);
+        let reach = reach.min(board.length()) as u32;
         let first = if u64::from(reach) == board.length() { reach } else { reach - 3 };
         along_strip(board, Board::new(width, reach)?, counts(width, first..=reach)?)
     } else {

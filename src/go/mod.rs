@@ -18,51 +18,48 @@
 //! Time and memory grow about fivefold with each point of the shorter side. [`plan`] says what a
 //! board would take, and [`estimate`] approximates those that are out of reach.
 
+// From the top layer down. Each imports only those after it.
+mod estimate;
+mod positions;
+
+mod run;
+
+mod plan;
+
+mod store;
+
+mod engine;
+mod liberties;
+mod plain;
+mod recurrence;
+
 mod board;
+mod cgroup;
 mod checkpoint;
 mod cluster;
-mod count;
-mod enumerate;
 mod error;
-mod estimate;
-mod footprint;
-mod forecast;
-mod join;
-mod kit;
-mod liberties;
+mod event;
 mod memory;
-#[cfg(feature = "mpi")]
-pub mod mpi;
 mod options;
-mod plan;
-mod positions;
-#[doc(hidden)]
-#[allow(missing_docs, reason = "it is no part of the interface")]
-pub mod profile;
+mod record;
 mod residues;
-mod route;
-mod runner;
 mod scientific;
-mod strip;
-mod sweep;
-mod tables;
-mod word;
+mod table;
 
-#[cfg(test)]
-mod reference;
 #[cfg(test)]
 mod tests;
 
 pub use board::Board;
-pub use checkpoint::{Checkpoint, Event};
-pub use count::{Part, count, count_part};
-use enumerate::MAX_ENUMERATED_POINTS;
-pub use enumerate::enumerate;
+pub use checkpoint::Checkpoint;
 pub use error::Error;
 pub use estimate::{Approximation, Basis, Estimate, estimate};
+pub use event::Event;
 pub use options::Options;
-use plan::MAX_WIDTH;
-pub use plan::{Plan, plan};
+pub use plain::enumerate;
+pub use plan::{Method, Plan, plan, plan_table};
 pub use positions::{Fault, Positions, ReadError, Topology};
+#[cfg(feature = "mpi")]
+pub use run::mpi;
+pub use run::{Check, Counted, count, count_part, count_strip, count_table};
 pub use scientific::Scientific;
-pub use strip::count_strip;
+pub use table::{Part, Table};

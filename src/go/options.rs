@@ -1,6 +1,9 @@
 //! How a board is to be counted.
 
+use std::path::PathBuf;
+
 use super::Checkpoint;
+use super::event::{Event, Listener};
 use crate::Modulus;
 
 /// The settings of a count. The default is an exact count in the memory that is available.
@@ -10,6 +13,9 @@ pub struct Options {
     pub(super) memory: Option<u64>,
     pub(super) verify: bool,
     pub(super) checkpoint: Option<Checkpoint>,
+    pub(super) scratch: Option<PathBuf>,
+    pub(super) threads: Option<usize>,
+    listener: Listener,
 }
 
 impl Options {
@@ -24,8 +30,8 @@ impl Options {
         Self { modulus: Some(modulus), ..self }
     }
 
-    /// Keeps each process under this many bytes. If exact digits need more, the count is put
-    /// together from residues.
+    /// Keeps each process under this many bytes. Where exact digits or all the threads need more,
+    /// the count is put together from residues or made on fewer threads, whichever is faster.
     #[must_use]
     pub fn memory(self, bytes: u64) -> Self {
         Self { memory: Some(bytes), ..self }
@@ -42,5 +48,39 @@ impl Options {
     #[must_use]
     pub fn checkpoint(self, checkpoint: Checkpoint) -> Self {
         Self { checkpoint: Some(checkpoint), ..self }
+    }
+
+    /// Keeps the vector in `folder` if it does not fit in memory. That is also the checkpoint
+    /// folder, unless another is given.
+    #[must_use]
+    pub fn scratch(self, folder: impl Into<PathBuf>) -> Self {
+        let own = Checkpoint::new(folder);
+        Self {
+            scratch: Some(own.folder.clone()),
+            checkpoint: self.checkpoint.or(Some(own)),
+            ..self
+        }
+    }
+
+    /// Sweeps on up to this many threads, rather than as many as the current rayon pool has. A
+    /// sweep that uses another number than the pool's starts threads of its own.
+    #[must_use]
+    pub fn threads(self, threads: usize) -> Self {
+        Self { threads: Some(threads.max(1)), ..self }
+    }
+
+    /// Calls `listener` for every [`Event`].
+    #[must_use]
+    pub fn on_event(self, listener: impl Fn(&Event) + Send + Sync + 'static) -> Self {
+        Self { listener: Listener::new(listener), ..self }
+    }
+
+    pub(super) fn tell(&self, event: &Event) {
+        self.listener.tell(event);
+        if let (Some(checkpoint), false) =
+            (&self.checkpoint, matches!(event, Event::FewerThreads { .. }))
+        {
+            checkpoint.listener.tell(event);
+        }
     }
 }

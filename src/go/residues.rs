@@ -1,68 +1,81 @@
-//! Putting a count together from its residues.
+//! The primes that a count is put together from.
+//!
+//! They come in *groups* whose product fits 32-bit entries. A group of two small primes can also be
+//! swept as two residues in 16-bit entries, so runs with any memory agree on the work to be done.
 
-use dashu_int::UBig;
-use num_modular::{ModularCoreOps, ModularPow, ModularUnaryOps};
+use std::sync::LazyLock;
 
-use super::{Board, Error};
-use crate::{Count, Modulus};
+use super::Board;
+use crate::Modulus;
+use crate::primes::is_prime;
 
-/// Residues are swept in 32-bit lanes, with a bit to spare for the sum of two.
-const PRIME_LIMIT: u32 = 1 << 31;
-/// Every prime that the largest board needs has at least this many bits.
-const PRIME_BITS: f64 = 30.98;
+/// Every large prime that the largest board needs has at least this many bits.
+const LARGE_BITS: f64 = 30.98;
+/// The primes determine a number this many bits longer than any count. A wrong residue then makes a
+/// number that is far too large.
+const SPARE_BITS: f64 = LARGE_BITS;
 
-/// The primes that determine a board's count, and one more to check them.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Primes(Vec<u32>);
+/// The primes between 2^14 and 2^15 in pairs, with the bits of all up to each pair. The first pair is
+/// left out, for checks.
+static PAIRS: LazyLock<Vec<([u32; 2], f64)>> = LazyLock::new(|| {
+    let primes: Vec<_> = primes_below(1 << 15).take_while(|&prime| prime > 1 << 14).collect();
+    let with_bits = |bits: &mut f64, &[a, b]: &[u32; 2]| {
+        *bits += f64::from(a * b).log2();
+        Some(([a, b], *bits))
+    };
+    primes.as_chunks().0.iter().skip(1).scan(0.0, with_bits).collect()
+});
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Primes {
+    Pairs,
+    /// From 2^31 down. They are for boards that pairs do not suffice for, and folders of format 1.
+    Large,
+}
 
 impl Primes {
-    pub fn needed(board: Board) -> usize {
-        (board.points() as f64 * 3f64.log2() / PRIME_BITS).ceil() as usize + 1
+    pub fn for_board(board: Board) -> Self {
+        if Self::Pairs.groups_for(board) <= PAIRS.len() { Self::Pairs } else { Self::Large }
     }
 
-    pub fn choose(board: Board) -> Self {
-        Self(primes_below(PRIME_LIMIT).take(Self::needed(board)).collect())
+    /// The primes that a checkpoint lists, if it lists all those of one kind.
+    pub fn recognise(board: Board, list: &[u32]) -> Option<Self> {
+        [Self::for_board(board), Self::Large].into_iter().find(|it| it.list(board) == list)
     }
 
-    /// Accepts a recorded list, if it is enough large primes in descending order.
-    pub fn check(board: Board, primes: Vec<u32>) -> Option<Self> {
-        let usable = |&prime: &u32| {
-            prime < PRIME_LIMIT && f64::from(prime).log2() >= PRIME_BITS && is_prime(prime)
-        };
-        let sound = primes.len() >= Self::needed(board) && primes.is_sorted_by(|a, b| a > b);
-        (sound && primes.iter().all(usable)).then_some(Self(primes))
+    pub fn list(self, board: Board) -> Vec<u32> {
+        self.groups().take(self.groups_for(board)).flatten().map(|it| it.get() as u32).collect()
     }
 
-    pub fn as_slice(&self) -> &[u32] {
-        &self.0
-    }
-
-    pub fn moduli(&self) -> impl Iterator<Item = Modulus> {
-        self.0.iter().copied().map(modulus)
-    }
-
-    /// The count with these residues, by the Chinese remainder theorem. With the spare prime, a
-    /// wrong residue makes a number far larger than the board has colourings.
-    pub fn combine(&self, board: Board, residues: &[u64]) -> Result<Count, Error> {
-        let (mut count, mut product) = (UBig::ZERO, UBig::ONE);
-        for (prime, residue) in self.0.iter().map(|&prime| u64::from(prime)).zip(residues) {
-            let missing = (residue + prime - &count % prime) % prime;
-            let inverse = (&product % prime).invm(&prime).expect("the primes are distinct");
-            count += &product * (missing * inverse % prime);
-            product *= prime;
+    /// How many groups a board needs, the spare included.
+    pub fn groups_for(self, board: Board) -> usize {
+        let bits = board.points() as f64 * 3f64.log2() + SPARE_BITS;
+        match self {
+            Self::Pairs => PAIRS.partition_point(|&(_, so_far)| so_far < bits) + 1,
+            Self::Large => (bits / LARGE_BITS).ceil() as usize,
         }
-        if count > board.colourings() {
-            return Err(Error::CheckFailed(
-                "the residues disagree with the spare one, so at least one is wrong",
-            ));
-        }
-        Ok(Count(count))
     }
+
+    pub fn groups(self) -> Box<dyn Iterator<Item = Vec<Modulus>>> {
+        match self {
+            Self::Pairs => Box::new(PAIRS.iter().map(|(pair, _)| pair.map(modulus).to_vec())),
+            Self::Large => Box::new(primes_below(1 << 31).map(|prime| vec![modulus(prime)])),
+        }
+    }
+}
+
+pub fn product(group: &[Modulus]) -> Modulus {
+    Modulus::new(group.iter().map(|it| it.get()).product()).expect("a group's product fits")
 }
 
 /// A prime that no count is put together from, because it is just under 2^30.
 pub fn fresh_prime() -> Modulus {
-    modulus(primes_below(PRIME_LIMIT / 2).next().expect("there are primes"))
+    modulus(primes_below(1 << 30).next().expect("there are primes"))
+}
+
+/// Likewise, for 16-bit entries.
+pub fn fresh_pair() -> Vec<Modulus> {
+    primes_below(1 << 15).take(2).map(modulus).collect()
 }
 
 fn modulus(prime: u32) -> Modulus {
@@ -70,56 +83,38 @@ fn modulus(prime: u32) -> Modulus {
 }
 
 fn primes_below(limit: u32) -> impl Iterator<Item = u32> {
-    (62..limit).rev().filter(|&number| is_prime(number))
-}
-
-/// Miller and Rabin's test, with bases that are known to decide every number from 62 to 2^32.
-fn is_prime(number: u32) -> bool {
-    let twos = (number - 1).trailing_zeros();
-    let passes = |base: u32| {
-        let first = base.powm((number - 1) >> twos, &number);
-        let squares = std::iter::successors(Some(first), |it| Some(it.mulm(it, &number)));
-        first == 1 || squares.take(twos as usize).any(|it| it == number - 1)
-    };
-    number % 2 == 1 && [2, 7, 61].into_iter().all(passes)
+    (3..limit).rev().step_by(2).filter(|&number| is_prime(number.into()))
 }
 
 #[cfg(test)]
 mod tests {
+    use dashu_int::UBig;
+
     use super::*;
 
     #[test]
-    fn any_one_wrong_residue_is_caught() {
-        let board = Board::new(9, 11).unwrap();
-        let primes = Primes::choose(board);
-        let count = Count(board.colourings() - 12345u32);
-        let residues: Vec<u64> = primes.moduli().map(|prime| prime.residue(&count)).collect();
-        assert_eq!(primes.combine(board, &residues).unwrap(), count);
-        for wrong in 0..residues.len() {
-            let mut spoiled = residues.clone();
-            spoiled[wrong] ^= 1;
-            assert!(matches!(primes.combine(board, &spoiled), Err(Error::CheckFailed(_))));
-        }
-    }
-
-    #[test]
-    fn primes_agree_with_trial_division() {
-        // 1024651 is a Carmichael number, and 25326001 a strong pseudoprime to 2, 3 and 5.
-        for number in
-            (62..2000).chain(PRIME_LIMIT - 500..PRIME_LIMIT).chain([1_024_651, 25_326_001])
-        {
-            let plain = (2..=number.isqrt()).all(|divisor| !number.is_multiple_of(divisor));
-            assert_eq!(is_prime(number), plain, "{number}");
-        }
-    }
-
-    #[test]
-    fn recorded_primes_must_be_enough_distinct_and_prime() {
-        let board = Board::new(6, 6).unwrap();
-        let [a, b, c] = Primes::choose(board).0[..] else { panic!("57 bits take three primes") };
-        assert!(Primes::check(board, vec![a, b, c]).is_some());
-        for unsound in [vec![a, b], vec![a, b, b], vec![a, b, c - 1], vec![a, b, 7]] {
-            assert_eq!(Primes::check(board, unsound), None);
+    fn the_primes_leave_thirty_bits_to_spare_and_are_not_those_for_checks() {
+        for (rows, cols, kind) in [
+            (1, 1, Primes::Pairs),
+            (20, 20, Primes::Pairs),
+            (9, 1600, Primes::Pairs),
+            (9, 1700, Primes::Large),
+        ] {
+            let board = Board::new(rows, cols).unwrap();
+            let list = kind.list(board);
+            assert_eq!(
+                (Primes::for_board(board), Primes::recognise(board, &list)),
+                (kind, Some(kind))
+            );
+            assert_eq!(Primes::recognise(board, &list[1..]), None);
+            assert!(
+                list.iter().map(|&it| UBig::from(it)).product::<UBig>() > board.colourings() << 30
+            );
+            let mut fresh = fresh_pair().into_iter().chain([fresh_prime()]);
+            assert!(
+                list.is_sorted_by(|a, b| a > b)
+                    && fresh.all(|it| !list.contains(&(it.get() as u32)))
+            );
         }
     }
 }

@@ -1,16 +1,11 @@
-//! The tuned engine against the plain counters, along every route that it can take.
+//! Whole runs against the plain counters, by every method that a plan can choose.
 
 use std::ops::ControlFlow;
 use std::sync::mpsc::{Receiver, Sender, channel};
 
-use super::cluster::{Alone, Cluster};
-use super::count::count_on;
-use super::footprint::Geometry;
-use super::kit::Kit;
-use super::plan::{Means, Stage};
-use super::route::{Route, with_arithmetic};
-use super::sweep::{Allowance, Digits, Sweep};
-use super::tables::{Cut, Side, Tables, digit_bits};
+use super::cluster::Cluster;
+use super::plain::reference;
+use super::run::count_on;
 use super::*;
 use crate::{Count, Job, Modulus, Simd};
 
@@ -26,8 +21,14 @@ fn exact(board: Board) -> Count {
     count(board, &Options::new(), &Job::new()).unwrap()
 }
 
-fn on_threads<T: Send>(threads: usize, work: impl FnOnce() -> T + Send) -> T {
-    rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(work)
+fn table(table: &Table, options: &Options) -> Vec<Counted> {
+    let mut lines = Vec::new();
+    let keep = |counted| {
+        lines.push(counted);
+        ControlFlow::Continue(())
+    };
+    count_table(table, options, &Job::new(), keep).unwrap();
+    lines
 }
 
 #[test]
@@ -46,36 +47,54 @@ fn all_three_counters_agree_on_small_boards() {
 }
 
 #[test]
-fn every_simd_level_thread_count_and_arithmetic_agrees_with_the_reference() {
+fn every_modulus_agrees_with_the_reference_and_with_its_check() {
     const SEED: u64 = 2;
     let mut random = fastrand::Rng::with_seed(SEED);
-    for width in 1..=7 {
-        // Long enough for several digits.
-        let expected = plain(width, 210 / width);
-        for simd in Simd::available() {
-            for threads in [1, 2, 7] {
-                let length = random.usize(width..=expected.len());
-                let edges = [1, 2, 1 << 31, (1 << 31) + 1, (1 << 63) + 1, (1 << 64) - 1, 1 << 64];
-                let moduli = [
-                    random.u128(1..1 << 31),
-                    random.u128(1..1 << 64),
-                    random.choice(edges).unwrap(),
-                ];
-                let case = format!("seed {SEED}: {width}x{length}, {simd}, {threads} threads");
-                let run = |options: Options| {
-                    let job = Job::with_simd(simd);
-                    on_threads(threads, || count(board(width, length), &options.verify(true), &job))
-                        .expect(&case)
-                };
-                assert_eq!(run(Options::new()), expected[length - 1], "{case}");
-                for modulus in moduli.map(|it| Modulus::new(it).unwrap()) {
-                    let residue = modulus.residue(&expected[length - 1]).into();
-                    assert_eq!(
-                        run(Options::new().modulus(modulus)),
-                        residue,
-                        "{case}, modulo {modulus}"
-                    );
-                }
+    let edges = [
+        1,
+        2,
+        1 << 15,
+        (1 << 15) + 1,
+        1 << 31,
+        (1 << 31) + 1,
+        (1 << 63) + 1,
+        (1 << 64) - 1,
+        1 << 64,
+    ];
+    for width in 1..=6 {
+        let expected = plain(width, 120 / width);
+        let others = [15, 31, 64].map(|bits| random.u128(1..1 << bits));
+        for modulus in edges.into_iter().chain(others).map(|it| Modulus::new(it).unwrap()) {
+            let (length, simd) =
+                (random.usize(width..=expected.len()), random.choice(Simd::available()).unwrap());
+            let case = format!("seed {SEED}: {width}x{length} modulo {modulus}, {simd}");
+            let options = Options::new().modulus(modulus).verify(true);
+            let residue =
+                count(board(width, length), &options, &Job::with_simd(simd)).expect(&case);
+            assert_eq!(residue, modulus.residue(&expected[length - 1]).into(), "{case}");
+        }
+    }
+}
+
+#[test]
+fn powering_agrees_with_the_sweep() {
+    let moduli = [2, 1000, 1_000_000_007, (1 << 64) - 59, 1 << 64].map(|it| Modulus::new(it).ok());
+    for (width, length) in [(1, 1000), (2, 1001), (3, 1026), (4, 1500), (5, 30_000)] {
+        for modulus in moduli.into_iter().chain([None]).filter(|&it| width < 5 || it == moduli[2]) {
+            let options = modulus.into_iter().fold(Options::new(), Options::modulus);
+            let last_two = Table::rectangles(width..=width, length - 1..=length).unwrap();
+            for swept in table(&last_two, &options) {
+                let powered = &table(&swept.board.into(), &options)[0];
+                assert_eq!(
+                    (swept.method, &powered.count),
+                    (Method::Sweep, &swept.count),
+                    "{modulus:?}"
+                );
+                let pays = modulus.is_none_or(|it| width < 4 || it.get() % 2 == 1);
+                assert!(
+                    powered.method == Method::Recurrence || !pays,
+                    "{width}x{length}, {modulus:?}"
+                );
             }
         }
     }
@@ -97,72 +116,44 @@ fn a_strip_gives_every_length_by_either_ending() {
 }
 
 #[test]
-fn too_little_memory_for_digits_means_residues() {
-    let board = board(9, 20);
-    let narrow = Options::new().modulus(Modulus::new(7).unwrap());
-    let memory = plan(board, &narrow, 1).unwrap().memory();
-    let wide = Modulus::new((1 << 64) - 59).unwrap();
-    let expected = exact(board);
-    for (options, expected) in [
-        (Options::new(), expected.clone()),
-        (Options::new().modulus(wide), wide.residue(&expected).into()),
-    ] {
-        let options = options.memory(memory);
-        assert_eq!(plan(board, &options, 1).unwrap().sweeps(), 11);
-        assert_eq!(count(board, &options, &Job::new()).unwrap(), expected);
+fn a_strip_that_is_far_too_long_gives_its_first_counts() {
+    for rows in [7, 30] {
+        let mut boards = 0;
+        let eight = |_, _| {
+            boards += 1;
+            if boards < 8 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        };
+        count_strip(rows, 1..=Board::MAX_SIDE, &Options::new().memory(1 << 30), &Job::new(), eight)
+            .unwrap();
+        assert_eq!(boards, 8);
     }
-    let refused = count(board, &Options::new().memory(1000), &Job::new());
+}
+
+#[test]
+fn less_and_less_memory_means_residues_in_32_bits_then_in_16() {
+    let lines = Table::rectangles(10..=10, 10..=11).unwrap();
+    let expected: Vec<_> = table(&lines, &Options::new()).into_iter().map(|it| it.count).collect();
+    let (mut options, mut ways) = (Options::new().threads(1).memory(1 << 30), Vec::new());
+    while let Some(plan) = plan_table(&lines, &options, 1).ok().filter(Plan::fits) {
+        ways.push((plan.method(), plan.entry_bits()));
+        options = options.memory(plan.memory() - (1 << 18));
+    }
+    ways.dedup();
+    assert_eq!(ways, [(Method::Sweep, 64), (Method::Residues, 32), (Method::Residues, 16)]);
+
+    let refused = count(board(11, 11), &Options::new().memory(1000), &Job::new());
     assert!(matches!(refused, Err(Error::NotEnoughMemory { available: 1000, .. })));
-}
-
-#[test]
-fn tiles_may_go_singly_or_in_waves() {
-    let route = Route::usual(board(8, 9), None);
-    let (kit, stage) =
-        (Kit::new(route, 9, 1, &Job::new()).unwrap(), Stage::new(route, Means::ample()));
-    let expected: Count = "5882748866432370655674372752123193".parse().unwrap();
-    let mut vector = kit.vector(route, 0).unwrap();
-    for (threads, outbox_lines) in [(1, 0), (3, 0), (3, 1 << 20), (64, 0), (64, 1 << 20)] {
-        let digits = Digits { bits: digit_bits(8) };
-        let mut sweep =
-            Sweep::new(digits, &kit.tables, &mut vector, Allowance { threads, outbox_lines })
-                .unwrap();
-        (0..9).for_each(|_| sweep.advance(&Alone, &Job::new()).unwrap());
-        assert_eq!(kit.finish(&sweep, &stage, &Alone, &Job::new()).unwrap(), expected);
+    let small = Options::new().threads(1).modulus(Modulus::new(7).unwrap());
+    let memory = plan_table(&lines, &small, 1).unwrap().memory() + (1 << 20);
+    let wide = Modulus::new((1 << 64) - 59).unwrap();
+    for (counted, expected) in
+        table(&lines, &small.modulus(wide).memory(memory)).iter().zip(expected)
+    {
+        assert_eq!(
+            (counted.method, &counted.count),
+            (Method::Residues, &wide.residue(&expected).into())
+        );
     }
-}
-
-fn check_tables(width: usize, lanes: usize) {
-    let cut = Cut::middle(width);
-    let (tables, geometry) =
-        (Tables::new(cut, lanes, 1, &Job::new()).unwrap(), Geometry::new(cut, lanes, 1));
-    assert!(
-        digit_bits(width) <= tables.safe_digit_bits,
-        "width {width}: {}",
-        tables.safe_digit_bits
-    );
-    assert_eq!(
-        sweep::Part::new(&tables, 0, 0).len as u64 * lanes as u64,
-        geometry.entries,
-        "width {width}"
-    );
-    let right = tables.half(Side::Right);
-    for stack in right.stacks() {
-        for (position, word) in right.shelf(0, stack).iter().enumerate() {
-            assert!(word.is_none_or(|word| right.position(word) == position), "width {width}");
-        }
-    }
-}
-
-#[test]
-fn plans_foresee_the_tables() {
-    (1..=12).for_each(|width| check_tables(width, if width % 3 == 0 { 16 } else { 8 }));
-}
-
-#[test]
-#[ignore = "takes minutes, and 5 GB"]
-fn plans_foresee_the_tables_up_to_width_20() {
-    (13..=20).for_each(|width| check_tables(width, 16));
 }
 
 #[test]
@@ -173,7 +164,7 @@ fn a_count_reports_progress_and_can_be_cancelled() {
 
     let job = Job::new();
     let endless = std::thread::scope(|scope| {
-        let counting = scope.spawn(|| count(board(4, 100_000), &Options::new(), &job));
+        let counting = scope.spawn(|| count(board(7, 100_000), &Options::new(), &job));
         while job.progress() == 0.0 && !counting.is_finished() {
             std::thread::yield_now();
         }
@@ -261,40 +252,19 @@ fn any_number_of_ranks_gives_the_same_count() {
     }
 }
 
-/// Snapshots are the vector's bytes, so if this fails, old checkpoints would resume wrongly: the
-/// change needs a new format version and a migration, not new checksums.
 #[test]
-fn snapshots_keep_the_layout_of_format_1() {
-    let modulo = |value| Modulus::new(value).unwrap();
-    let cases = [
-        (Route::usual(board(7, 24), None), 1),
-        (Route::usual(board(10, 11), None), 1),
-        (Route::usual(board(9, 9), Some(modulo(2_147_483_647))), 1),
-        (Route::usual(board(8, 14), Some(modulo((1 << 64) - 59))), 3),
-        (Route::independent(board(7, 7), modulo(1000)), 2),
-    ];
-    let checksums = cases.map(|(route, ranks)| {
-        let job = Job::new();
-        let kit = Kit::new(route, route.length, ranks, &job).unwrap();
-        let snapshots = on_ranks(ranks, |rank| {
-            let mut vector = kit.vector(route, rank.rank()).unwrap();
-            let allowance = Allowance { threads: 1, outbox_lines: 0 };
-            with_arithmetic!(route, arithmetic => {
-                let mut sweep = Sweep::new(arithmetic, &kit.tables, &mut vector, allowance).unwrap();
-                (0..route.passes()).for_each(|_| sweep.advance(rank, &job).unwrap());
-                sweep.snapshot().to_vec()
-            })
-        });
-        xxhash_rust::xxh3::xxh3_64(&snapshots.concat())
-    });
-    assert_eq!(
-        checksums,
-        [
-            16631074378084803687,
-            12296714564779302243,
-            987591321682309579,
-            14215012023626382625,
-            11522861486974666130
-        ]
-    );
+fn a_table_on_several_ranks_equals_the_plain_one() {
+    for (ranks, width) in [(2, 7), (3, 6)] {
+        let lines = Table::rectangles(width..=width, 5..=12).unwrap();
+        let on_rank = |rank: &dyn Cluster| {
+            let mut counts = Vec::new();
+            let keep = &mut |it: Counted| {
+                counts.push(it.count);
+                ControlFlow::Continue(())
+            };
+            run::run(rank, &lines, &Options::new().verify(true), &Job::new(), keep).unwrap();
+            counts
+        };
+        assert_eq!(on_ranks(ranks, on_rank), vec![&plain(width as usize, 12)[4..]; ranks]);
+    }
 }

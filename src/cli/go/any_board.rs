@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use gridcount::go::{Board, Options, Positions, ReadError};
 use gridcount::{Count, Modulus};
 
-use super::{format_ratio, variant};
+use super::record::format_ratio;
+use super::variant;
 use crate::cli::output::Field::{self, Bare, Big};
 use crate::cli::output::Format;
 use crate::cli::{Console, Context, Failure, source};

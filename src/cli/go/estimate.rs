@@ -2,7 +2,7 @@
 
 use gridcount::go::{self, Approximation, Basis, Board, Options};
 
-use super::parse_board;
+use super::{errors, parse_board};
 use crate::cli::output::Field::{Bare, Big};
 use crate::cli::{Context, Failure, parse};
 
@@ -34,7 +34,8 @@ pub fn run(args: &Args, options: &Options, context: &mut Context) -> Result<(), 
     let Context { job, console, output, .. } = context;
     output.refuse_bfile()?;
     let work = || go::estimate(args.board, args.largest, options, job);
-    let estimate = console.watch("go estimate", || Some(job.progress()), work)?;
+    let estimate =
+        console.watch("go estimate", || Some(job.progress()), work).map_err(errors::of_estimate)?;
     let (basis, constants) = match &estimate.basis {
         Basis::Formula { counted, constants, .. } => (
             format!(

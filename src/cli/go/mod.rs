@@ -1,16 +1,21 @@
-//! `gridcount go`: its arguments, and what its errors mean to someone at a terminal.
+//! `gridcount go`: a count, a table or an estimate.
 
 mod any_board;
 mod count;
 mod dry_run;
+mod errors;
 mod estimate;
 mod plot;
+mod record;
+mod report;
+mod sweep;
 mod table;
 mod variant;
+mod venue;
 
-use gridcount::go::{Board, Error, Options, Scientific};
+use gridcount::go::{Board, Options};
 
-use super::{Context, Failure, parse, units};
+use super::{Context, Failure, parse};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -18,6 +23,7 @@ Examples:
   gridcount go 9x200 --modulus 1e9+7      one residue of a long strip
   gridcount go 19 --dry-run               what 19x19 would take
   gridcount go 16 --checkpoint v16        a long count that can be resumed
+  gridcount go 17 --scratch v17           a count that does not fit in memory
   gridcount go 9 --up-to symmetry,colour  the positions that are really different
   gridcount go 5 --by stones              a count for each number of stones
   gridcount go 5x7 --topology torus       with opposite sides joined
@@ -31,23 +37,43 @@ Examples:
 pub struct Args {
     #[command(subcommand)]
     command: Option<Command>,
-    #[command(flatten)]
-    count: count::Args,
     /// Stay under this much memory, such as 8G [default: what is available]
     #[arg(long, global = true, value_name = "AMOUNT", value_parser = parse::memory)]
     memory: Option<u64>,
+    #[command(flatten)]
+    count: count::Args,
 }
 
 #[derive(clap::Subcommand)]
 enum Command {
     /// Print counts, and their share of all colourings, for a range of sizes
-    Table(table::Args),
+    Table(Box<table::Args>),
     /// Approximate the count of a board of any size
     Estimate(estimate::Args),
 }
 
+impl Args {
+    /// Whether it only plans, perhaps for a machine with more cores than this one.
+    pub fn is_dry_run(&self) -> bool {
+        self.count.sweep.dry_run
+            || matches!(&self.command, Some(Command::Table(it)) if it.sweep.dry_run)
+    }
+
+    /// The sweep starts its own threads, once it knows how many fit in memory.
+    pub fn only_sweeps(&self) -> bool {
+        match &self.command {
+            None => self.count.only_sweeps(),
+            Some(Command::Table(table)) => table.variant.given().is_none(),
+            Some(Command::Estimate(_)) => true,
+        }
+    }
+}
+
 pub fn run(args: Args, context: &mut Context) -> Result<(), Failure> {
-    let options = args.memory.into_iter().fold(Options::new(), Options::memory);
+    let console = context.console.clone();
+    let options =
+        Options::new().threads(context.threads).on_event(move |it| errors::tell(&console, it));
+    let options = args.memory.into_iter().fold(options, Options::memory);
     match args.command {
         None => count::run(args.count, options, context),
         Some(_) if args.count != count::Args::default() => Err(Failure::invalid(
@@ -61,60 +87,4 @@ pub fn run(args: Args, context: &mut Context) -> Result<(), Failure> {
 fn parse_board(text: &str) -> Result<Board, String> {
     let size = parse::size(text)?;
     Board::new(size.rows, size.cols).map_err(|error| error.to_string())
-}
-
-/// Fifteen digits, as a plain decimal until the zeros would get in the way.
-fn format_ratio(ratio: Scientific) -> String {
-    match ratio.exponent() {
-        exponent @ -4..0 => format!("{:.*}", (14 - exponent) as usize, ratio.to_f64()),
-        _ => format!("{ratio:.14}"),
-    }
-}
-
-impl From<Error> for Failure {
-    fn from(error: Error) -> Self {
-        let size = |board: Board| match board.rows() == board.cols() {
-            true => board.rows().to_string(),
-            false => board.to_string(),
-        };
-        match error {
-            Error::NotEnoughMemory { board, needed, available, .. } => Self::failed(format!(
-                "{board} needs {} of memory, and {} is available; see the plan with --dry-run, or try `gridcount go estimate {}`",
-                units::bytes(needed),
-                units::bytes(available),
-                size(board),
-            )),
-            Error::TooWide { board, needed, available, .. } => Self::failed(format!(
-                "{board} is too wide: it needs over {} of memory, and {} is available; try `gridcount go estimate {}`",
-                units::bytes(needed),
-                units::bytes(available),
-                size(board),
-            )),
-            Error::FrontierTooLarge { width, needed, available, .. } => Self::failed(format!(
-                "a frontier {width} points wide needs over {} of memory, and {} is available",
-                units::bytes(needed),
-                units::bytes(available),
-            )),
-            Error::MemoryOutgrown { available, .. } => Self::failed(format!(
-                "the count outgrew the {} of memory that is available",
-                units::bytes(available),
-            )),
-            Error::AllocationFailed { bytes, .. } => Self::failed(format!(
-                "the system refused {} of memory; lower --memory",
-                units::bytes(bytes)
-            )),
-            Error::TooLargeToEnumerate { .. } => {
-                Self::invalid(format!("{error}; leave out --method"))
-            }
-            Error::TooLargeToEstimate { .. } => Self::invalid(format!("{error}; raise --largest")),
-            Error::InvalidBoard { .. }
-            | Error::InvalidOptions(_)
-            | Error::TooManyPoints { .. }
-            | Error::ForeignCheckpoint { .. }
-            | Error::NewerCheckpoint { .. } => Self::invalid(error),
-            Error::Stopped => Self::interrupted(format!("{error}; run the same command to resume")),
-            Error::OtherRank { .. } => Self::told_elsewhere(),
-            _ => Self::failed(error),
-        }
-    }
 }

@@ -1,21 +1,26 @@
 //! `gridcount go table`: counts and ratios for a range of sizes.
 
-use std::ops::{ControlFlow, RangeInclusive};
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
-use gridcount::Count;
-use gridcount::go::{self, Board, Options};
+use gridcount::go::{Board, Options, Table};
+use gridcount::{Count, Modulus};
 
-use super::{format_ratio, plot, variant};
-use crate::cli::output::Field::{Bare, Big};
-use crate::cli::output::Format;
+use super::record::{Kind, Record};
+use super::{plot, sweep, variant};
+use crate::cli::output::{Format, Output};
 use crate::cli::output_file::OutputFile;
 use crate::cli::{Context, Failure, parse};
+
+/// The OEIS's usual limit for a term of a b-file.
+const BFILE_DIGITS: usize = 1000;
 
 const EXAMPLES: &str = "\
 Examples:
   gridcount go table 1..12 --plot share.svg         1x1 to 12x12
   gridcount go table 1..200 --rows 9                9x1 to 9x200, from one sweep
+  gridcount go table 1..20 --rows 1..4              every such rectangle
+  gridcount go table 1..20 --rows 15 --checkpoint t15 --verify --report t15.json
   gridcount go table 1..9 --up-to symmetry          classes of positions
   gridcount go table 1..12 --format bfile           for the OEIS";
 
@@ -25,77 +30,88 @@ pub struct Args {
     /// The sizes, such as 1..12
     #[arg(value_parser = parse::range, allow_negative_numbers = true)]
     range: RangeInclusive<u32>,
-    /// Keep this many rows, and vary only the columns
-    #[arg(long, value_name = "N", value_parser = parse::positive::<u32>, allow_negative_numbers = true)]
-    rows: Option<u32>,
+    /// Keep this many rows, or each of a range, and vary only the columns
+    #[arg(long, value_name = "N", value_parser = parse::range, allow_negative_numbers = true)]
+    rows: Option<RangeInclusive<u32>>,
     #[command(flatten)]
-    variant: variant::Args,
-    /// Check each count by an independent route
-    #[arg(long)]
-    verify: bool,
+    pub variant: variant::Args,
+    /// Give the counts modulo M, from 1 to 2^64
+    #[arg(long, value_name = "M", value_parser = parse::modulus, allow_negative_numbers = true)]
+    modulus: Option<Modulus>,
     /// Draw the ratio against size
-    #[arg(long, value_name = "FILE.svg")]
+    #[arg(long, value_name = "FILE.svg", conflicts_with_all = ["modulus", "part", "dry_run"])]
     plot: Option<PathBuf>,
+    #[command(flatten)]
+    pub sweep: sweep::Args,
 }
 
 pub fn run(args: &Args, options: Options, context: &mut Context) -> Result<(), Failure> {
-    let options = options.verify(args.verify);
-    let last = *args.range.end();
-    let largest = Board::new(args.rows.unwrap_or(last), last)?;
-    // Better to hear now than after hours on the smaller boards.
-    match args.variant.given() {
-        Some(option) if args.verify => return Err(variant::clash(option, "--verify")),
-        Some(_) => args.variant.on_board(largest)?.require_fit(&options, &context.job)?,
-        None => go::plan(largest, &options, 1)?.require_fit()?,
+    let table = match args.rows.clone() {
+        Some(rows) => Table::rectangles(rows, args.range.clone())?,
+        None => Table::squares(args.range.clone())?,
+    };
+    let is_bfile = context.output.format() == Format::Bfile;
+    let sequence = args.plot.as_ref().map(|_| "--plot").or(is_bfile.then_some("--format bfile"));
+    if let Some(option) =
+        sequence.filter(|_| args.rows.as_ref().is_some_and(|it| it.start() < it.end()))
+    {
+        return Err(variant::clash(option, "a range of --rows"));
     }
     let file = args.plot.as_deref().map(OutputFile::check).transpose()?;
 
-    let Context { job, console, output, .. } = context;
-    let mut ratios = Vec::new();
-    let mut print = |board: Board, count: Count| {
-        let (rows, cols, ratio) = (board.rows(), board.cols(), board.ratio(&count));
-        ratios.push((cols, ratio));
-        let (count, ratio) = (count.to_string(), format_ratio(ratio));
-        let line = match output.format() {
-            Format::Bfile => format!("{cols} {count}"),
-            _ => format!("{rows}\t{cols}\t{count}\t{ratio}"),
+    let (console, mut has_warned, mut ratios) = (context.console.clone(), false, Vec::new());
+    let mut print = |board: Board, count: &Count, output: &mut Output| {
+        ratios.extend(file.as_ref().map(|_| (board.cols(), board.ratio(count))));
+        let record = Record::new(board, count, args.modulus);
+        let Record { rows, cols, count, kind } = &record;
+        if is_bfile && count.len() > BFILE_DIGITS && !std::mem::replace(&mut has_warned, true) {
+            console.note(format_args!(
+                "warning: term {cols} has over {BFILE_DIGITS} digits, which is the OEIS's usual limit"
+            ));
+        }
+        let line = match kind {
+            _ if is_bfile => format!("{cols} {count}"),
+            Kind::Exact(ratio) => format!("{rows}\t{cols}\t{count}\t{ratio}"),
+            Kind::Residue(_) => format!("{rows}\t{cols}\t{count}"),
         };
-        let fields = [
-            ("rows", Bare(&rows)),
-            ("cols", Bare(&cols)),
-            ("count", Big(&count)),
-            ("ratio", Bare(&ratio)),
-        ];
-        output.record(line, &fields).and_then(|()| output.flush())
+        output.record(line, &record.fields())
     };
-    let share = || Some(job.progress());
-    if args.variant.given().is_some() {
-        for cols in args.range.clone() {
-            let board = Board::new(args.rows.unwrap_or(cols), cols)?;
-            let positions = args.variant.on_board(board)?;
-            print(
-                board,
-                console.watch(&format!("go {board}"), share, || positions.count(&options, job))?,
-            )?;
+    let has_printed = match args.variant.given() {
+        Some(option) => {
+            of_variants(option, args, &table, options, context, &mut print).map(|()| true)?
         }
-    } else if let Some(rows) = args.rows {
-        let mut printed = Ok(());
-        let each = |board, count| {
-            printed = print(board, count);
-            if printed.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-        };
-        console.watch("go table", share, || {
-            go::count_strip(rows, args.range.clone(), &options, job, each)
-        })?;
-        printed?;
-    } else {
-        for side in args.range.clone() {
-            let board = Board::new(side, side)?;
-            print(
-                board,
-                console.watch(&format!("go {board}"), share, || go::count(board, &options, job))?,
-            )?;
-        }
+        None => args.sweep.run(table, args.modulus, options, context, &mut print)?,
+    };
+    let rows = args.rows.as_ref().map(|rows| *rows.start());
+    file.filter(|_| has_printed)
+        .map_or(Ok(()), |file| file.write(plot::draw(rows, &ratios)?.as_bytes()))
+}
+
+/// `option` is one that only the general engine serves.
+fn of_variants(
+    option: &str,
+    args: &Args,
+    table: &Table,
+    options: Options,
+    context: &mut Context,
+    print: sweep::Print,
+) -> Result<(), Failure> {
+    if let Some(other) = args.sweep.given() {
+        return Err(variant::clash(option, other));
     }
-    file.map_or(Ok(()), |file| file.write(plot::draw(args.rows, &ratios)?.as_bytes()))
+    let Context { job, console, output, .. } = context;
+    let options = args.modulus.into_iter().fold(options, Options::modulus);
+    // Better to hear now than after hours on the smaller boards.
+    args.variant.on_board(table.largest())?.require_fit(&options, job)?;
+    for board in table.boards() {
+        let positions = args.variant.on_board(board)?;
+        let work = || positions.count(&options, job);
+        print(
+            board,
+            &console.watch(&format!("go {board}"), || Some(job.progress()), work)?,
+            output,
+        )?;
+        output.flush()?;
+    }
+    Ok(())
 }

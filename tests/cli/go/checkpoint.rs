@@ -8,10 +8,10 @@ use std::time::Duration;
 
 use tempfile::{TempDir, tempdir};
 
-use super::{published, residue_memory};
+use super::{parsed, published, residue_memory};
 use crate::common::{BINARY, Run, assert_fails, gridcount, run, shell};
 
-/// Two planes of digits, or nine residues.
+/// Two planes of digits, or ten pairs of residues.
 const BOARD: &str = "8x19";
 
 fn args(folder: &TempDir, options: &str) -> String {
@@ -25,7 +25,7 @@ fn finish(folder: &TempDir, options: &str) -> Run {
     run
 }
 
-fn start(args: &str) -> Child {
+pub fn start(args: &str) -> Child {
     let mut command = Command::new(BINARY);
     command
         .args(args.split_whitespace())
@@ -40,7 +40,7 @@ pub fn files(folder: &Path, ending: &str) -> Vec<PathBuf> {
     paths.filter(|path| path.to_string_lossy().ends_with(ending)).collect()
 }
 
-fn contents(folder: &TempDir) -> BTreeMap<PathBuf, Vec<u8>> {
+pub fn contents(folder: &TempDir) -> BTreeMap<PathBuf, Vec<u8>> {
     files(folder.path(), "")
         .into_iter()
         .map(|path| (path.clone(), fs::read(path).unwrap()))
@@ -83,34 +83,58 @@ fn a_full_disk_leaves_the_last_snapshot() {
     assert!(files(folder.path(), ".snapshot").is_empty());
 }
 
-#[test]
-fn kills_at_any_moment_lose_nothing() {
+/// The finished sweeps, and the pass and name of the latest snapshot of the next.
+fn progress(folder: &Path) -> (usize, Option<(u64, String)>) {
+    let unfinished = files(folder, ".snapshot").into_iter().filter_map(|path| {
+        let name = path.to_str()?.to_owned();
+        let (stem, rest) = name.split_once("pass-")?;
+        let pass = rest.split('.').next()?.parse().ok()?;
+        (!Path::new(&format!("{stem}result")).exists()).then_some((pass, name))
+    });
+    let latest = unfinished.max();
+    (files(folder, ".result").len(), latest)
+}
+
+/// Kills a command again and again, each time once it has got further, and then lets it finish.
+pub fn kill_and_resume(command: &str, folder: &Path) -> Run {
     const SEED: u64 = 4;
     let mut random = fastrand::Rng::with_seed(SEED);
-    for memory in [u64::MAX, residue_memory(BOARD, 3)] {
-        let folder = tempdir().unwrap();
-        let mut kills = 0;
-        for _ in 0..12 {
-            let (threads, simd) = (random.usize(1..=3), random.choice(["auto", "scalar"]).unwrap());
-            let mut child = start(&args(
-                &folder,
-                &format!("--checkpoint-every 0s --memory {memory} -t {threads} --simd {simd}"),
-            ));
-            if await_snapshot(&mut child, folder.path()) {
-                std::thread::sleep(
-                    Duration::from_micros(random.u64(0..60_000))
-                        .min(Duration::from_millis(kills * 8)),
-                );
-                kills += 1;
-            }
-            child.kill().unwrap();
-            let stderr = child.wait_with_output().unwrap().stderr;
-            assert!(!String::from_utf8_lossy(&stderr).contains("warning"), "seed {SEED}");
+    let mut resumed = 0;
+    for _ in 0..8 {
+        let (threads, simd) = (random.usize(1..=3), random.choice(["auto", "scalar"]).unwrap());
+        let before = progress(folder);
+        let mut child =
+            start(&format!("{command} --checkpoint-every 0s -t {threads} --simd {simd}"));
+        while progress(folder) <= before && child.try_wait().unwrap().is_none() {
+            std::thread::sleep(Duration::from_micros(200));
         }
-        assert!(kills > 0, "seed {SEED}");
-        assert!(
-            !finish(&folder, &format!("--memory {memory} -t 2")).stderr.contains("warning"),
-            "seed {SEED}"
+        std::thread::sleep(Duration::from_micros(random.u64(0..2000)));
+        child.kill().unwrap();
+        let stderr = String::from_utf8(child.wait_with_output().unwrap().stderr).unwrap();
+        assert!(!stderr.contains("warning") && progress(folder) >= before, "seed {SEED}: {stderr}");
+        if let (_, Some((_, snapshot))) = before {
+            assert!(stderr.contains(&format!("resuming from {snapshot}")), "seed {SEED}: {stderr}");
+            resumed += 1;
+        }
+    }
+    let finished = run(&mut gridcount(command));
+    assert!(
+        resumed > 0 && !finished.stderr.contains("warning"),
+        "seed {SEED}: {}",
+        finished.stderr
+    );
+    finished
+}
+
+#[test]
+fn kills_at_any_moment_keep_the_work_so_far() {
+    for (rows, cols, memory) in [(5, 100, u64::MAX), (8, 19, residue_memory(BOARD))] {
+        let folder = tempdir().unwrap();
+        let command =
+            format!("go {rows}x{cols} --memory {memory} --checkpoint {}", folder.path().display());
+        assert_eq!(
+            kill_and_resume(&command, folder.path()).stdout.trim(),
+            published::count(rows, cols)
         );
     }
 }
@@ -184,10 +208,10 @@ fn other_boards_and_newer_formats_are_refused_untouched() {
     assert_eq!(contents(&folder), before);
 
     let mut newer = before[&snapshot].clone();
-    newer[8..16].copy_from_slice(&[2u32.to_le_bytes(), (!2u32).to_le_bytes()].concat());
+    newer[8..16].copy_from_slice(&[3u32.to_le_bytes(), (!3u32).to_le_bytes()].concat());
     fs::write(&snapshot, newer).unwrap();
     let before = contents(&folder);
-    assert_fails(&args(&folder, ""), 2, "newer format 2");
+    assert_fails(&args(&folder, ""), 2, "newer format 3");
     assert_eq!(contents(&folder), before);
     assert_fails(&format!("go 3 --checkpoint {}", snapshot.display()), 1, "cannot list");
 }
@@ -224,7 +248,7 @@ fn a_second_run_cannot_share_a_sweep() {
 #[test]
 fn parts_run_together_and_are_combined_without_memory() {
     let folder = tempdir().unwrap();
-    let tight = format!("-t 1 --memory {}", residue_memory(BOARD, 1));
+    let tight = format!("-t 1 --memory {}", residue_memory(BOARD));
     let part = |number: usize| {
         start(&args(&folder, &format!("--part {number}/11 {}", ["", &tight][number % 2])))
     };
@@ -232,19 +256,22 @@ fn parts_run_together_and_are_combined_without_memory() {
         let output = child.wait_with_output().unwrap();
         assert_eq!((output.status.code(), output.stdout.len()), (Some(0), 0), "{output:?}");
     }
-    assert_eq!(files(folder.path(), ".result").len(), 9);
+    // Each has swept its pair of primes together or apart, as its memory allowed.
+    let plan = parsed(&args(&folder, "--dry-run"));
+    let results = files(folder.path(), ".result").len();
+    assert_eq!([&plan["parts"], &plan["sweeps"], &plan["done_sweeps"]], [10, results, results]);
     finish(&folder, "--memory 1K");
     // A missing part is simply done by the plain command.
     fs::remove_file(&files(folder.path(), ".result")[0]).unwrap();
     finish(&folder, "--verify");
-    assert_eq!(files(folder.path(), ".result").len(), 10);
+    assert!(files(folder.path(), ".result").len() > results);
 }
 
-/// A file of format 1, built from its documentation.
-fn format_1(name: &str, (width, length): (u32, u32), payload: &[u8]) -> Vec<u8> {
+/// A file that is built from the documentation of its format.
+fn documented(version: u32, name: &str, (width, length): (u32, u32), payload: &[u8]) -> Vec<u8> {
     let hash = xxhash_rust::xxh3::xxh3_64;
     let mut bytes = b"GRIDCNT\n".to_vec();
-    bytes.extend([1, !1, width, length].into_iter().flat_map(u32::to_le_bytes));
+    bytes.extend([version, !version, width, length].into_iter().flat_map(u32::to_le_bytes));
     bytes.extend((payload.len() as u64).to_le_bytes());
     bytes.extend(hash(&bytes).to_le_bytes());
     bytes.extend(payload);
@@ -256,17 +283,20 @@ fn format_1(name: &str, (width, length): (u32, u32), payload: &[u8]) -> Vec<u8> 
 fn files_follow_the_documented_format() {
     let folder = tempdir().unwrap();
     run(&mut gridcount(&format!("go 3x2 --checkpoint {}", folder.path().display())));
-    let primes = [2_147_483_647u32, 2_147_483_629].map(u32::to_le_bytes).concat();
-    for (name, payload) in [("gridcount.board", &primes[..]), ("gridcount.exact.result", &[233, 1])]
-    {
-        assert_eq!(fs::read(folder.path().join(name)).unwrap(), format_1(name, (2, 3), payload));
+    let primes = [32_717u32, 32_713, 32_707, 32_693].map(u32::to_le_bytes).concat();
+    let count = [2, 0, 0, 0, 0, 0, 0, 0, 233, 1];
+    for (name, payload) in [("gridcount.board", &primes[..]), ("gridcount.exact.result", &count)] {
+        assert_eq!(
+            fs::read(folder.path().join(name)).unwrap(),
+            documented(2, name, (2, 3), payload)
+        );
     }
 }
 
 #[test]
 fn a_wrong_number_with_a_right_checksum_fails_the_checks() {
     let plant = |folder: &TempDir, name: &str| {
-        fs::write(folder.path().join(name), format_1(name, (8, 19), &[7])).unwrap()
+        fs::write(folder.path().join(name), documented(1, name, (8, 19), &[7])).unwrap()
     };
     let (residues, digits) = (tempdir().unwrap(), tempdir().unwrap());
     plant(&residues, "gridcount.mod-2147483647.result");
@@ -287,11 +317,27 @@ fn a_wrong_number_with_a_right_checksum_fails_the_checks() {
 fn a_snapshot_is_never_dropped_silently_nor_left_behind() {
     let (folder, snapshot) = with_snapshot();
     let bytes = fs::read(&snapshot).unwrap();
-    let tight = format!("-t 1 --memory {}", residue_memory(BOARD, 1));
+    let tight = format!("-t 1 --memory {}", residue_memory(BOARD));
     assert!(finish(&folder, &tight).stderr.contains("too little memory to resume"));
     assert!(finish(&folder, "").stderr.contains("resuming from"));
     // As if killed just after saving the result.
     fs::write(&snapshot, bytes).unwrap();
     finish(&folder, "");
     assert!(!snapshot.exists());
+}
+
+#[test]
+fn a_snapshot_of_other_ranks_is_named_before_the_work_starts() {
+    let folder = super::fixtures::copy_of("format-1/two-ranks");
+    let args = format!("go 7x8 --checkpoint {}", folder.path().display());
+    let before = contents(&folder);
+    assert!(run(&mut gridcount(&format!("{args} --dry-run"))).stderr.contains("only on 2 rank"));
+    assert_eq!(contents(&folder), before);
+    let run = run(&mut gridcount(&args));
+    assert!(
+        run.stderr.starts_with("warning") && run.stderr.contains("only on 2 rank"),
+        "{}",
+        run.stderr
+    );
+    assert_eq!(run.stdout.trim(), published::count(7, 8));
 }

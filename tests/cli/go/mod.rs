@@ -4,9 +4,14 @@
 mod checkpoint;
 #[cfg(unix)]
 mod fixtures;
+#[cfg(target_os = "linux")]
+mod memory;
 #[cfg(feature = "mpi")]
 mod mpi;
 mod published;
+mod report;
+#[cfg(unix)]
+mod scratch;
 mod table;
 
 use serde_json::{Value, json};
@@ -17,11 +22,15 @@ fn parsed(args: &str) -> Value {
     serde_json::from_str(&stdout(&format!("{args} --format json"))).expect("one JSON object")
 }
 
+/// The least `--memory` that a command can do with.
+fn least_memory(command: &str) -> u64 {
+    parsed(&format!("go {command} --dry-run --memory 1K"))["memory_bytes"].as_u64().unwrap()
+}
+
 /// A `--memory` that holds a residue of the board, and not its exact digits.
-fn residue_memory(size: &str, threads: usize) -> u64 {
-    let plan = |option: &str| parsed(&format!("go {size} --dry-run -t {threads} {option}"));
-    let memory = plan("--modulus 7")["memory_bytes"].as_u64().unwrap();
-    assert_eq!(plan(&format!("--memory {memory}"))["method"], "residues");
+fn residue_memory(size: &str) -> u64 {
+    let memory = least_memory(size);
+    assert_eq!(parsed(&format!("go {size} --dry-run --memory {memory}"))["method"], "residues");
     memory
 }
 
@@ -64,6 +73,9 @@ fn bad_arguments_are_named() {
         ("go 5 --checkpoint unused --part 3/2", "from 1 to the number of parts"),
         ("go 5 --format bfile", "sequences"),
         ("go 5 --ranks 2", "--dry-run"),
+        ("go 5 --scratch unused --mpi", "'--scratch <DIR>' cannot be used with '--mpi'"),
+        ("go table 1..3 --rows 1..2 --format bfile", "a range of --rows"),
+        ("go table 1..3 --rows 1..2000", "1000 different numbers of rows"),
         ("go 5 table 1..3", "after the word"),
         ("go table 5..2", "backwards"),
         ("go estimate 19 --largest 2", "at least 6"),
@@ -78,6 +90,9 @@ fn bad_arguments_are_named() {
 #[test]
 fn boards_that_do_not_fit_are_refused_with_advice() {
     assert_fails("go 17 --memory 1G", 1, "--dry-run, or try `gridcount go estimate 17`");
+    assert_fails("go 17 --memory 8G", 1, "--scratch DIR");
+    assert_fails("go estimate 19 --largest 17 --memory 1G", 1, "is available; lower --largest\n");
+    assert_fails("go table 1..21 --memory 1P", 1, "21x21 needs");
     assert_fails("go 10 --memory 1M", 1, "1.0 MiB is available");
     assert_fails("go 1000", 1, "too wide");
     assert_fails("go table 1..17 --memory 1G", 1, "17x17 needs");
@@ -85,16 +100,23 @@ fn boards_that_do_not_fit_are_refused_with_advice() {
 
 #[test]
 fn a_dry_run_gives_the_plan() {
-    let plan = parsed("go 16 --dry-run --memory 20G -t 2");
-    assert_eq!((&plan["sweeps"], &plan["fits"]), (&json!(15), &json!(true)));
-    let shared = parsed("go 16 --dry-run --memory 8G -t 2 --ranks 4");
-    assert_eq!(shared["fits"], true);
-    assert!(stdout("go 16 --dry-run --memory 8G").ends_with("fits             no\n"));
+    let plan = |args: &str| parsed(&format!("go {args} --dry-run -t 2"));
+    let small = plan("16 --memory 12G");
+    assert_eq!([&small["entry_bits"], &small["sweeps"], &small["parts"]], [16, 30, 15]);
+    assert_eq!((&small["fits"], &small["least_ranks"]), (&json!(true), &json!(1)));
+    assert!(
+        stdout("go 16 --dry-run --memory 4G")
+            .ends_with("fewest ranks     4\nfits             no\n")
+    );
+    let shared = plan("16 --memory 4G --ranks 4");
+    assert!(shared["fits"] == true && shared["traffic_bytes"].as_f64() > Some(1e12));
+    assert_eq!(plan("3x30000")["method"], "recurrence");
+    assert_eq!(parsed("go 19 --ranks 16 -t 384 --memory 256G --dry-run")["fits"], true);
 }
 
 #[test]
 fn residues_and_verification_give_the_same_count() {
-    let run = run(&mut gridcount(&format!("go 8x19 -t 2 --memory {}", residue_memory("8x19", 2))));
+    let run = run(&mut gridcount(&format!("go 8x19 -t 2 --memory {}", residue_memory("8x19"))));
     assert_eq!(run.stdout.trim(), published::count(8, 19));
     let verified = crate::common::run(&mut gridcount("go 8x19 --verify"));
     assert_eq!(verified.stdout, run.stdout);

@@ -3,7 +3,7 @@
 use std::process::{Command, Stdio};
 
 use super::checkpoint::{await_snapshot, files, signal};
-use super::{parsed, published};
+use super::{least_memory, published};
 use crate::common::{BINARY, Run, run, stdout};
 
 const SHARED_MEMORY: &str = "--mca btl self,vader";
@@ -44,7 +44,7 @@ fn any_number_of_ranks_prints_the_count_once() {
 #[test]
 fn moduli_and_memory_limits_apply_to_each_rank() {
     assert_eq!(job(3, SHARED_MEMORY, "7x8 --modulus 2^64").stdout, stdout("go 7x8 --modulus 2^64"));
-    let memory = &parsed("go 8x19 --modulus 7 --dry-run --ranks 2 -t 1")["memory_bytes"];
+    let memory = least_memory("8x19 --ranks 2");
     let run = job(2, SHARED_MEMORY, &format!("8x19 -t 1 --memory {memory}"));
     assert_eq!(run.stdout.trim(), published::count(8, 19), "{}", run.stderr);
 }
@@ -93,7 +93,7 @@ fn a_job_whose_rank_was_killed_resumes() {
     let mut launcher = launch.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
     assert!(await_snapshot(&mut launcher, folder.path()));
     // Until every rank has a snapshot of the same pass.
-    while !files(folder.path(), "pass-1.rank-0-of-3.snapshot").is_empty()
+    while !files(folder.path(), "pass-2.rank-0-of-3.snapshot").is_empty()
         || files(folder.path(), ".snapshot").len() < 3
     {
         std::thread::yield_now();
@@ -125,4 +125,16 @@ fn a_snapshot_of_format_1_resumes_on_its_two_ranks() {
     super::fixtures::assert_resumes("format-1/two-ranks", "7x8", |args| {
         job(2, SHARED_MEMORY, args)
     });
+}
+
+#[test]
+fn a_table_on_two_ranks_equals_the_plain_one() {
+    let run = job(2, SHARED_MEMORY, "table 1..12 --rows 7 --verify");
+    assert_eq!(run.stdout, stdout("go table 1..12 --rows 7"), "{}", run.stderr);
+    let refused = job(2, SHARED_MEMORY, "table 1..3 --report /dev/null/report");
+    assert!(
+        matches!(messages(&refused)[..], [it] if it.contains("cannot write")),
+        "{}",
+        refused.stderr
+    );
 }

@@ -1,6 +1,6 @@
 //! `gridcount go table` and `gridcount go estimate`.
 
-use super::{parsed, published};
+use super::{parsed, published, residue_memory};
 use crate::common::{assert_fails, gridcount, run, stdout};
 
 #[test]
@@ -13,6 +13,49 @@ fn tables_in_each_format() {
     assert_eq!(stdout("go table 1..4 --rows 3 --format bfile"), "1 15\n2 489\n3 12675\n4 321689\n");
     assert_eq!(stdout("go table 1..4 --format csv").lines().count(), 5);
     assert_eq!(parsed("go table 8..8 --rows 7")["count"], published::count(7, 8));
+}
+
+#[test]
+fn two_way_tables_and_residues() {
+    let lines = stdout("go table 1..3 --rows 2..3 --modulus 100");
+    assert_eq!(lines, "2\t1\t5\n2\t2\t57\n2\t3\t89\n3\t1\t15\n3\t2\t89\n3\t3\t75\n");
+    assert_eq!(parsed("go table 3 --modulus 100"), parsed("go 3 --modulus 100"));
+}
+
+#[test]
+fn a_long_term_of_a_bfile_gets_one_warning() {
+    let run = run(&mut gridcount("go table 2250..2270 --rows 1 --format bfile"));
+    let first_long =
+        run.stdout.lines().map(|it| it.split_once(' ').unwrap()).find(|it| it.1.len() > 1000);
+    assert!(run.stderr.starts_with(&format!("warning: term {} has over", first_long.unwrap().0)));
+    assert_eq!(run.stderr.lines().count(), 1);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_table_that_is_killed_or_made_in_parts_equals_the_plain_one() {
+    let (strip, squares) = ("table 7..14 --rows 8", "table 1..8");
+    for (table, option) in
+        [(strip, format!("--memory {}", residue_memory(strip))), (squares, String::new())]
+    {
+        let expected = stdout(&format!("go {table}"));
+        let in_folder = |folder: &tempfile::TempDir| {
+            format!("go {table} --checkpoint {}", folder.path().display())
+        };
+        for options in ["--verify", &option] {
+            let folder = tempfile::tempdir().unwrap();
+            let resumed = super::checkpoint::kill_and_resume(
+                &format!("{} {options}", in_folder(&folder)),
+                folder.path(),
+            );
+            assert_eq!(resumed.stdout, expected, "{table} {options}");
+        }
+        let folder = tempfile::tempdir().unwrap();
+        for part in 1..=3 {
+            assert_eq!(stdout(&format!("{} --part {part}/3", in_folder(&folder))), "");
+        }
+        assert_eq!(stdout(&format!("{} --memory 1K", in_folder(&folder))), expected, "{table}");
+    }
 }
 
 #[test]
@@ -66,4 +109,12 @@ fn the_default_estimate_is_tight_and_says_what_it_is() {
         lines[1]
     );
     assert!(lines[3].starts_with("L = 2.97573419"), "{}", lines[3]);
+}
+
+#[test]
+fn any_largest_board_may_be_allowed() {
+    assert_eq!(
+        stdout("go estimate 5x100 --largest 1e9"),
+        stdout("go estimate 5x100 --largest 100")
+    );
 }

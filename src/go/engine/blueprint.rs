@@ -1,0 +1,224 @@
+//! What an engine is built from, and what it will take: memory, disk, traffic and work.
+
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use super::arithmetic::Entry;
+use super::ending::{BATCH_LINES, COLUMNS, most_stones};
+use super::geometry::{Geometry, Layout};
+use super::route::{Ending, Route};
+use super::tables::Side;
+use super::word::{Skeleton, Stack};
+use crate::aligned::CACHE_LINE;
+
+const LINE: f64 = CACHE_LINE as f64;
+
+// Measured, and rounded up.
+const PROCESS_BYTES: f64 = 20e6;
+/// Its stack, and what the allocator keeps for it.
+const THREAD_BYTES: f64 = 7e6;
+/// For each slot and step of a half, with what is left over from building them.
+const TABLE_BYTES: f64 = 110.0;
+/// Small tables leave more behind, up to a limit.
+const SMALL_TABLE_BYTES: f64 = 200.0;
+const SMALL_TABLE_LIMIT: f64 = 8e6;
+/// The join's records of a state, besides its digits.
+const STATE_BYTES: f64 = 200.0;
+/// For each block of a vector on disk: the map, and a copy while it is written.
+const BLOCK_BYTES: f64 = 24.0;
+
+/// The outboxes of all threads together take at most this share of a slab, unless one tile needs
+/// more or they are small anyway.
+const OUTBOX_SHARE: f64 = 1.0 / 16.0;
+const SMALL_OUTBOX_LINES: f64 = 5e5;
+/// A smaller share of a pass is not worth waking a thread for.
+const LEAST_LINES_PER_THREAD: f64 = 2000.0;
+
+/// An engine for one route, and for any that differs only in its modulus or takes less.
+#[derive(Clone)]
+pub struct Blueprint {
+    pub(super) geometry: Arc<Geometry>,
+    pub(super) planes: usize,
+    pub(super) joins: bool,
+    pub(super) outbox_lines: usize,
+    threads: usize,
+    useful_threads: usize,
+    memory: u64,
+}
+
+impl Blueprint {
+    /// Gives up outbox, down to what the largest tile takes, and then threads, to fit `budget`. The
+    /// caller keeps `kept` bytes of that for itself.
+    pub fn new(
+        geometry: Arc<Geometry>,
+        route: Route,
+        threads: usize,
+        budget: u64,
+        kept: u64,
+    ) -> Self {
+        assert!(route.cut == geometry.cut && geometry.layout.entry.holds(route.modulus));
+        let (layout, planes) = (geometry.layout, route.most_planes());
+        let slab = geometry.slab_lines * LINE * planes as f64;
+        let steps = geometry.table_steps;
+        let tables = steps * TABLE_BYTES + (steps * SMALL_TABLE_BYTES).min(SMALL_TABLE_LIMIT);
+        let mut fixed = PROCESS_BYTES + kept as f64 + tables + slab;
+        if let Some(division) = &geometry.division {
+            fixed += slab + THREAD_BYTES + division.capacity(planes) as f64 * BLOCK_BYTES;
+        }
+        let mut each_thread = THREAD_BYTES + geometry.register_lines * LINE;
+        let joins = route.ending == Ending::Join;
+        if joins {
+            let states = geometry.largest_meeting * if route.cut.is_even() { 1.0 } else { 1.5 };
+            let columns = (route.digits(route.longest) | 1) as f64;
+            // Four buffers. The largest meetings have too few colourings for further columns.
+            let lines =
+                (states * columns).max((2 * BATCH_LINES) as f64 + 8.0 * columns * COLUMNS as f64);
+            each_thread += states * STATE_BYTES + 4.0 * lines * LINE;
+            let partitions = Skeleton::all_black(most_stones(route.cut)).census()[&Stack::EMPTY];
+            fixed += 1.1 * (partitions as f64).powi(2);
+            if !layout.on_disk && layout.owners > 1 && half_turns(route) > 0.0 {
+                // A copy of one peer's patch.
+                fixed += 1.5 * slab / layout.owners as f64;
+            }
+        }
+
+        let spare = budget as f64 - fixed;
+        let useful_threads =
+            threads.min(1 + (geometry.slab_lines / LEAST_LINES_PER_THREAD) as usize);
+        let threads = (((spare - geometry.outbox_lines * LINE) / each_thread) as usize)
+            .clamp(1, useful_threads);
+        let ample = (threads as f64 * geometry.outbox_lines)
+            .min((geometry.slab_lines * OUTBOX_SHARE).max(SMALL_OUTBOX_LINES));
+        let outbox_lines = ample
+            .min((spare - threads as f64 * each_thread) / LINE)
+            .max(geometry.outbox_lines)
+            .floor();
+        let memory = (fixed + threads as f64 * each_thread + outbox_lines * LINE) as u64;
+        Self {
+            geometry,
+            planes,
+            joins,
+            outbox_lines: outbox_lines as usize,
+            threads,
+            useful_threads,
+            memory,
+        }
+    }
+
+    pub fn layout(&self) -> Layout {
+        self.geometry.layout
+    }
+
+    pub fn states(&self) -> u64 {
+        self.geometry.states()
+    }
+
+    /// The peak of each process, in bytes.
+    pub fn memory(&self) -> u64 {
+        self.memory
+    }
+
+    pub fn threads(&self) -> usize {
+        self.threads
+    }
+
+    /// Whether more threads would have had work, if there had been memory for them.
+    pub fn is_short_of_threads(&self) -> bool {
+        self.threads < self.useful_threads
+    }
+
+    /// One snapshot, for all ranks. A vector on disk needs none.
+    pub fn snapshot_bytes(&self) -> u64 {
+        let ranks = if self.layout().on_disk { 0 } else { self.layout().owners };
+        (self.geometry.slab_lines * LINE * (self.planes * ranks) as f64) as u64
+    }
+
+    pub fn scratch_bytes(&self) -> u64 {
+        self.geometry.division.as_ref().map_or(0, |it| it.offset(it.capacity(self.planes)))
+    }
+
+    /// What a route writes to its scratch. It reads about as much.
+    pub fn written_bytes(&self, route: Route) -> f64 {
+        if self.layout().on_disk { self.visited_bytes(route) } else { 0.0 }
+    }
+
+    /// What a route sends between ranks.
+    pub fn traffic_bytes(&self, route: Route) -> f64 {
+        let ranks = if self.layout().on_disk { 1.0 } else { self.layout().owners as f64 };
+        let vector = self.geometry.lines * LINE * route.most_planes() as f64;
+        // The last visit's vector is sent only for a half turn.
+        let copies = half_turns(route) - f64::from(route.passes().is_multiple_of(2));
+        (self.visited_bytes(route) + copies * vector) * (1.0 - 1.0 / ranks)
+    }
+
+    /// The vector at the end of each visit that leads.
+    fn visited_bytes(&self, route: Route) -> f64 {
+        let planes =
+            rough_sum(1..=route.passes() / 2, |visit| route.planes(2 * visit, Side::Right) as f64);
+        planes * self.geometry.lines * LINE
+    }
+
+    /// One process's work on a route, as the lines that it moves. This is the unit of progress.
+    pub fn work(&self, route: Route) -> f64 {
+        let endings = rough_sum(route.shortest..=route.longest, |it| self.ending_work(route, it));
+        self.sweep_work(route, route.passes()) + endings
+    }
+
+    /// The time of a line of work, where a line of digits on a narrow board takes 1.
+    pub fn pace(&self, route: Route) -> f64 {
+        let arithmetic = match self.layout().entry {
+            Entry::Bits64 if route.modulus.is_none() => 1.0,
+            Entry::Bits64 => 1.8,
+            Entry::Bits32 => 1.3,
+            Entry::Bits16 => 1.55,
+        };
+        // Wider halves have more steps, and leave the caches sooner.
+        arithmetic * 1.12f64.powi((route.cut.width() as i32 - 10).max(0))
+    }
+
+    /// The work of building the engine, at a pace of 1: its tables, and the system's fresh pages.
+    pub fn building_work(&self) -> f64 {
+        20.0 * self.geometry.table_steps + self.geometry.slab_lines * self.planes as f64
+    }
+
+    pub(super) fn sweep_work(&self, route: Route, passes: u64) -> f64 {
+        rough_sum(1..=passes, |it| route.planes(it, Side::Right) as f64) * self.own_lines()
+    }
+
+    /// The factors are measured.
+    pub(super) fn ending_work(&self, route: Route, length: u64) -> f64 {
+        if route.ending == Ending::Close {
+            return 0.2
+                * route.planes(route.passes_for(length), Side::Right) as f64
+                * self.own_lines();
+        }
+        let (width, digits) = (route.cut.width(), route.digits(length) as f64);
+        let states_read = match (width % 2, length % 2) {
+            (0, 0) => 1.0,
+            (0, _) => 0.7,
+            (_, 1) => 1.2,
+            _ => 2.2,
+        };
+        let lanes = self.layout().entry.lanes() as f64;
+        let signs = 0.25 * (lanes / 8.0).sqrt() * 1.4f64.powi(width as i32 - 14);
+        states_read * digits * (0.2 + 0.025 * lanes + signs + 0.08 * digits) * self.own_lines()
+    }
+
+    fn own_lines(&self) -> f64 {
+        if self.layout().on_disk { self.geometry.lines } else { self.geometry.slab_lines }
+    }
+}
+
+fn half_turns(route: Route) -> f64 {
+    let even_lengths = route.longest / 2 - (route.shortest - 1) / 2;
+    if route.ending == Ending::Join { even_lengths as f64 } else { 0.0 }
+}
+
+/// A sum of up to a million terms that change slowly, from a sample of them.
+pub fn rough_sum(range: RangeInclusive<u64>, term: impl Fn(u64) -> f64) -> f64 {
+    let terms = (range.end() + 1).saturating_sub(*range.start());
+    // An odd step meets odd and even terms alike.
+    let step = (terms / 64) | 1;
+    let sample: Vec<f64> = range.skip(step as usize / 2).step_by(step as usize).map(term).collect();
+    sample.iter().sum::<f64>() * terms as f64 / sample.len().max(1) as f64
+}

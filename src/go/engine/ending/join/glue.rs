@@ -1,0 +1,264 @@
+//! The inner loops of the join: Σ x(s) · sign(s, t) · y(t), with a pair of colourings in each lane.
+//!
+//! ```text
+//! gather x and y, and −y beside y, so that a sign only chooses where to read
+//! for each partition a of the first colour among the s
+//!     for each partition b of the second colour among the t
+//!         across[b] ← Σ sign(a, first(t)) · y(t) over the t with second(t) = b
+//!     for each s with first(s) = a
+//!         glued(s) ← Σ sign(second(s), b) · across[b]
+//! total ← total + Σ x(s) · glued(s), digit by digit
+//! ```
+
+use dashu_int::IBig;
+use fearless_simd::prelude::*;
+
+use super::gather::{Batch, Factor, LONGEST_SIDE};
+use super::signs::{Partition, SignTable, Signs};
+use super::states::States;
+use crate::Job;
+use crate::go::engine::arithmetic::{Arithmetic, Lanes, Numbers, with_lanes};
+use crate::go::engine::vector::Line;
+
+/// Columns (digits, or further pairs) that share each look-up of a sign.
+pub const COLUMNS: usize = 4;
+/// What a batch aims to take of each buffer. With more, the products of digits could overflow.
+pub const BATCH_LINES: usize = 2048;
+
+/// A thread's buffers, and its running total.
+pub struct Gluer {
+    numbers: Numbers,
+    lanes: usize,
+    digits: usize,
+    x: Vec<Line>,
+    /// Then −y.
+    y: Vec<Line>,
+    glued: Vec<Line>,
+    /// For each b, some columns and then their negatives.
+    across: Vec<Line>,
+    /// For each digit of the total, sums of low and of high halves, which cannot overflow.
+    total: Vec<[i128; 2]>,
+}
+
+/// A state, as one of the two sums meets it.
+#[derive(Clone, Copy)]
+struct Term {
+    state: u32,
+    /// Of the colour that it is not sorted by.
+    partition: Partition,
+}
+
+/// Some states, in runs that have one partition of one colour.
+struct Runs {
+    partitions: Vec<Partition>,
+    lens: Vec<u32>,
+    terms: Vec<Term>,
+}
+
+impl Runs {
+    fn new(states: &States, colour: usize) -> Self {
+        let mut order: Vec<u32> = (0..states.list.len() as u32).collect();
+        let partition = |state: u32, colour: usize| states.list[state as usize].partitions[colour];
+        order.sort_by_key(|&it| partition(it, colour));
+        let runs = order.chunk_by(|&a, &b| partition(a, colour) == partition(b, colour));
+        let (partitions, lens) = runs.map(|it| (partition(it[0], colour), it.len() as u32)).unzip();
+        let term = |state| Term { state, partition: partition(state, 1 - colour) };
+        Self { partitions, lens, terms: order.into_iter().map(term).collect() }
+    }
+
+    #[inline(always)]
+    fn terms(&self) -> impl Iterator<Item = &[Term]> {
+        let mut rest = self.terms.as_slice();
+        self.lens.iter().map(move |&len| rest.split_off(..len as usize).unwrap_or_default())
+    }
+}
+
+/// The order in which the two colours' signs are applied.
+struct Order<'a> {
+    signs: [&'a SignTable; 2],
+    /// By the first colour, and by the second.
+    x: Runs,
+    y: Runs,
+}
+
+impl Gluer {
+    pub fn new(numbers: Numbers, lanes: usize, digits: usize) -> Self {
+        let [x, y, glued, across] = Default::default();
+        Self { numbers, lanes, digits, x, y, glued, across, total: vec![[0; 2]; 2 * digits] }
+    }
+
+    /// Adds `weight` times the join of `y` with `x`, or else with itself, over groups with these
+    /// numbers of colourings.
+    pub fn add(
+        &mut self,
+        x: Option<&Factor>,
+        y: &Factor,
+        [lefts, rights]: [usize; 2],
+        weight: i128,
+        signs: &Signs,
+        job: &Job,
+    ) {
+        let (xs, ys) = (&x.unwrap_or(y).states, &y.states);
+        if xs.list.is_empty() || ys.list.is_empty() {
+            return;
+        }
+        let [first, second] = if xs.stones[0] <= xs.stones[1] { [0, 1] } else { [1, 0] };
+        let order = Order {
+            signs: [first, second].map(|colour| signs.table(xs.stones[colour])),
+            x: Runs::new(xs, first),
+            y: Runs::new(ys, second),
+        };
+        // Batches are as square as can be, so that a cache line is used up whichever way it lies.
+        let columns = (BATCH_LINES / xs.list.len().max(ys.list.len())).max(COLUMNS);
+        let pairs = (columns / self.digits).max(1) * self.lanes;
+        let wide = rights.min(pairs / lefts.min(self.lanes)).min(LONGEST_SIDE);
+        let tall = lefts.min(pairs / wide).min(LONGEST_SIDE);
+        for left in (0..lefts).step_by(tall) {
+            for right in (0..rights).step_by(wide).take_while(|_| !job.is_cancelled()) {
+                let colourings = [left..lefts.min(left + tall), right..rights.min(right + wide)];
+                let lines = (colourings[0].len() * colourings[1].len()).div_ceil(self.lanes);
+                let batch = Batch { colourings, digits: self.digits, lines };
+                with_lanes!(self.numbers, job.simd(), lanes => {
+                    self.add_batch(lanes, x, y, &order, &batch, weight);
+                });
+            }
+        }
+    }
+
+    pub fn total(&self) -> IBig {
+        self.total.iter().rev().fold(IBig::ZERO, |total, &[low, high]| {
+            (total << self.numbers.digit_bits()) + (IBig::from(high) << 64) + low
+        })
+    }
+
+    #[inline(always)]
+    fn add_batch<S: Simd, A: Arithmetic>(
+        &mut self,
+        lanes: Lanes<S, A>,
+        x: Option<&Factor>,
+        y: &Factor,
+        order: &Order,
+        batch: &Batch,
+        weight: i128,
+    ) {
+        let (stride, xs) = (batch.stride(), &x.unwrap_or(y).states.list);
+        let ys = room(&mut self.y, 2 * y.states.list.len() * stride);
+        let (plus, minus) = ys.split_at_mut(ys.len() / 2);
+        for (factor, buffer) in
+            [(Some(y), &mut *plus), (x, room(&mut self.x, x.map_or(0, |_| xs.len() * stride)))]
+        {
+            if let Some(factor) = factor {
+                lanes.gather(factor, batch, buffer);
+                let states = factor.states.list.iter().zip(buffer.chunks_exact_mut(stride));
+                for line in
+                    states.filter(|it| it.0.negative).flat_map(|it| &mut it.1[..batch.columns()])
+                {
+                    lanes.set(line, lanes.negative(lanes.get(line)));
+                }
+            }
+        }
+        for (minus, plus) in minus.iter_mut().zip(plus) {
+            lanes.set(minus, lanes.negative(lanes.get(plus)));
+        }
+
+        let glued = room(&mut self.glued, xs.len() * stride);
+        let across = room(&mut self.across, 2 * COLUMNS * order.y.lens.len());
+        let mut first = 0;
+        while first < batch.columns() {
+            let columns = Columns { first, stride };
+            first += match batch.columns() - first {
+                1 => lanes.glue::<1>(order, columns, ys, across, glued),
+                2..COLUMNS => lanes.glue::<2>(order, columns, ys, across, glued),
+                _ => lanes.glue::<COLUMNS>(order, columns, ys, across, glued),
+            };
+        }
+
+        // A vector joined with itself gives the same for digits (i, j) as for (j, i).
+        let xs = if x.is_some() { &self.x[..] } else { &*ys };
+        for i in 0..batch.digits {
+            for j in if x.is_some() { 0 } else { i }..batch.digits {
+                let states = xs.chunks_exact(stride).zip(glued.chunks_exact(stride));
+                let sum = A::dot(states.map(|(x, glued)| {
+                    [(x, i), (glued, j)].map(|(state, digit)| {
+                        bytemuck::must_cast_slice(&state[digit * batch.lines..][..batch.lines])
+                    })
+                }));
+                let weight = if x.is_none() && i != j { 2 * weight } else { weight };
+                self.total[i + j].iter_mut().zip(sum).for_each(|(total, it)| *total += weight * it);
+            }
+        }
+    }
+}
+
+/// The start of a buffer, which grows by no more than it must.
+fn room(buffer: &mut Vec<Line>, len: usize) -> &mut [Line] {
+    if buffer.len() < len {
+        *buffer = vec![Line::ZERO; len];
+    }
+    &mut buffer[..len]
+}
+
+#[derive(Clone, Copy)]
+struct Columns {
+    first: usize,
+    stride: usize,
+}
+
+impl<S: Simd, A: Arithmetic> Lanes<S, A> {
+    #[inline(always)]
+    fn negative(self, line: A::Line<S>) -> A::Line<S> {
+        self.sub(self.zero(), line)
+    }
+
+    /// Returns the number of columns that it has done.
+    #[inline(always)]
+    fn glue<const N: usize>(
+        self,
+        order: &Order,
+        Columns { first, stride }: Columns,
+        y: &[Line],
+        across: &mut [Line],
+        glued: &mut [Line],
+    ) -> usize {
+        let to_minus = y.len() / 2;
+        let y = &y[first..];
+        let across =
+            &mut across.as_chunks_mut::<N>().0.as_chunks_mut::<2>().0[..order.y.lens.len()];
+        for (&partition, states) in order.x.partitions.iter().zip(order.x.terms()) {
+            let signs = order.signs[0].row(partition);
+            for ([plus, minus], terms) in across.iter_mut().zip(order.y.terms()) {
+                let mut sums = [self.zero(); N];
+                for term in terms {
+                    let sign = signs[usize::from(term.partition)] as usize & to_minus;
+                    self.add_columns(&mut sums, &y[term.state as usize * stride + sign..][..N]);
+                }
+                for (column, sum) in sums.into_iter().enumerate() {
+                    self.set(&mut plus[column], sum);
+                    self.set(&mut minus[column], self.negative(sum));
+                }
+            }
+            for state in states {
+                let signs = order.signs[1].row(state.partition);
+                let mut sums = [self.zero(); N];
+                for (across, &partition) in across.iter().zip(&order.y.partitions) {
+                    self.add_columns(
+                        &mut sums,
+                        &across[signs[usize::from(partition)] as usize & 1],
+                    );
+                }
+                let glued = &mut glued[state.state as usize * stride + first..][..N];
+                for (column, sum) in sums.into_iter().enumerate() {
+                    self.set(&mut glued[column], sum);
+                }
+            }
+        }
+        N
+    }
+
+    #[inline(always)]
+    fn add_columns<const N: usize>(self, sums: &mut [A::Line<S>; N], lines: &[Line]) {
+        for column in 0..N {
+            sums[column] = self.add(sums[column], self.get(&lines[column]));
+        }
+    }
+}

@@ -1,0 +1,39 @@
+//! Rare work on a panel, which goes entry by entry, as bytes, and so needs no kernel of its own.
+
+use super::panel::{Panel, Plane};
+use crate::aligned::CACHE_LINE;
+use crate::go::engine::tables::{Half, Slot};
+use crate::go::engine::vector::Line;
+use crate::go::engine::word::{Stack, Word};
+
+/// In the first row every colouring occurs once, and no two runs are linked yet. `resting` are the
+/// words of the panel's band.
+pub fn write_first_row(panel: &mut Panel, plane: Plane, resting: &[Slot], moving: &Half) {
+    let mut ones = Line::ZERO;
+    let lowest_bytes =
+        bytemuck::bytes_of_mut(&mut ones).iter_mut().step_by(CACHE_LINE / moving.lanes);
+    lowest_bytes
+        .zip(resting)
+        .for_each(|(byte, &word)| *byte = word.is_some_and(Word::is_unlinked).into());
+    for &slot in &moving.index(Stack::EMPTY).unlinked {
+        *panel.line(plane, slot, moving.lanes) = ones;
+    }
+}
+
+/// Puts the other half in the lanes.
+pub fn transpose(panel: &mut Panel, plane: Plane, lanes: usize) {
+    for square in 0..panel.squares() {
+        match panel.square(plane, square, lanes) {
+            square if lanes == 32 => transpose_square::<u16, 32>(bytemuck::cast_slice_mut(square)),
+            square if lanes == 16 => transpose_square::<u32, 16>(bytemuck::cast_slice_mut(square)),
+            square => transpose_square::<u64, 8>(bytemuck::cast_slice_mut(square)),
+        }
+    }
+}
+
+fn transpose_square<T: Copy, const N: usize>(rows: &mut [[T; N]]) {
+    let old: [[T; N]; N] = std::array::from_fn(|row| rows[row]);
+    for (index, row) in rows[..N].iter_mut().enumerate() {
+        *row = std::array::from_fn(|column| old[column][index]);
+    }
+}

@@ -1,0 +1,186 @@
+//! The inner loops: one band of the resting half, taken through every step of the moving half.
+//!
+//! ```text
+//! follow:  load the whole panel
+//!          for each kind of centre point that the tile may touch
+//!              run its section, and store its slots
+//! lead:    for each kind of centre point that the tile may touch
+//!              load its slots, without the void entries, and run its section
+//!          run the last step, and store the whole panel transposed
+//! ```
+#![allow(unsafe_code, reason = "bounds checks on every operand would double the instructions")]
+
+use fearless_simd::prelude::*;
+
+use super::panel::Panel;
+use super::shared::{SharedLines, unaligned};
+use super::transfer::Digit;
+use crate::go::engine::arithmetic::{Arithmetic, Lanes};
+use crate::go::engine::tables::{
+    Band, Link, Operand, PanelIndex, Phase, Program, Section, Shape, Tile, bytes,
+};
+use crate::go::engine::vector::{Line, prefetch};
+use crate::go::engine::word::Channel;
+
+/// The outbox is crossed in order, but in bursts too short for the processor to follow.
+const EXPORTS_AHEAD: usize = 16;
+const IMPORTS_AHEAD: usize = 48;
+
+/// One band's turn in a pass.
+pub struct Turn<'a> {
+    pub phase: Phase,
+    pub digit: Digit,
+    pub tile: &'a Tile,
+    pub band: &'a Band,
+    pub index: &'a PanelIndex,
+    pub program: &'a Program,
+    pub inbox: Inbox<'a>,
+}
+
+/// What the next deeper level of the tile exported.
+#[derive(Clone, Copy)]
+pub struct Inbox<'a> {
+    /// With a spare line at each end, for shifted reads.
+    pub lines: &'a [Line],
+    /// Where each band's exports start.
+    pub starts: &'a [usize],
+    pub feeds: &'a [(Channel, Link)],
+}
+
+impl<S: Simd, A: Arithmetic> Lanes<S, A> {
+    #[inline(always)]
+    pub fn take(self, turn: &Turn, panel: &mut Panel, registers: &mut [Line], outbox: &mut [Line]) {
+        let Turn { phase, digit, tile, band, index, program, .. } = *turn;
+        assert!(registers.len() >= program.registers() && outbox.len() >= program.exports());
+        if phase == Phase::Follow {
+            self.load_all(panel, digit, registers);
+        }
+        registers[index.len] = Line::ZERO;
+        for section in program.sections() {
+            let centre = section.centre.map(|kind| kind.index());
+            let wanted = centre.is_none_or(|kind| tile.touches[kind]);
+            if let (Phase::Lead, Some(kind), true) = (phase, centre, wanted) {
+                self.load(panel, digit, &index.by_centre[kind], band.touching[kind], registers);
+            }
+            let (registers, results) = (SharedLines::new(registers), section.results());
+            // SAFETY: a program names only its own registers and exports, which the buffers hold.
+            unsafe {
+                if wanted {
+                    self.run(turn, section, registers, SharedLines::new(outbox));
+                }
+                match (phase, centre, wanted) {
+                    (Phase::Follow, Some(kind), true) => {
+                        self.store(panel, digit.plane, &index.by_centre[kind], results, registers);
+                    }
+                    (Phase::Lead, Some(_), false) => {
+                        results.iter().for_each(|&it| self.set(registers.line(it), self.zero()));
+                    }
+                    (_, None, _) => self.store_transposed(panel, digit.plane, results, registers),
+                    _ => {}
+                }
+            }
+        }
+    }
+
+    /// # Safety
+    ///
+    /// The section must be one of the turn's program, and the buffers must fit that program.
+    #[inline(always)]
+    unsafe fn run(
+        self,
+        turn: &Turn,
+        section: &Section,
+        registers: SharedLines,
+        outbox: SharedLines,
+    ) {
+        for (shape, operands) in section.runs() {
+            // SAFETY: the operands are the program's.
+            unsafe {
+                match shape {
+                    Shape::Export => {
+                        for &[register, line] in operands.as_chunks().0 {
+                            outbox.prefetch_operand(line, EXPORTS_AHEAD);
+                            self.set(outbox.line(line), self.get(registers.line(register)));
+                        }
+                    }
+                    Shape::Import(channel) => self.import(turn, channel, operands, registers),
+                    // The common shapes get loops of their own, unrolled.
+                    Shape::Sum { plus: 1, minus: 0 } => self.sum(1, 0, operands, registers),
+                    Shape::Sum { plus: 1, minus: 1 } => self.sum(1, 1, operands, registers),
+                    Shape::Sum { plus: 2, minus: 0 } => self.sum(2, 0, operands, registers),
+                    Shape::Sum { plus: 2, minus: 1 } => self.sum(2, 1, operands, registers),
+                    Shape::Sum { plus: 3, minus: 0 } => self.sum(3, 0, operands, registers),
+                    Shape::Sum { plus: 3, minus: 1 } => self.sum(3, 1, operands, registers),
+                    Shape::Sum { plus: 4, minus: 0 } => self.sum(4, 0, operands, registers),
+                    Shape::Sum { plus: 4, minus: 1 } => self.sum(4, 1, operands, registers),
+                    Shape::Sum { plus, minus } => {
+                        self.sum(plus.into(), minus.into(), operands, registers)
+                    }
+                }
+            }
+        }
+    }
+
+    /// # Safety
+    ///
+    /// Every operand must be one of the `registers`.
+    #[inline(always)]
+    unsafe fn sum(
+        self,
+        plus: usize,
+        minus: usize,
+        mut operands: &[Operand],
+        registers: SharedLines,
+    ) {
+        while let Some(instruction) = operands.split_off(..1 + plus + minus) {
+            // SAFETY: the caller vouches for the operands.
+            unsafe {
+                let mut sum = self.get(registers.line(instruction[1]));
+                for &register in &instruction[2..1 + plus] {
+                    sum = self.add(sum, self.get(registers.line(register)));
+                }
+                for &register in &instruction[1 + plus..] {
+                    sum = self.sub(sum, self.get(registers.line(register)));
+                }
+                self.set(registers.line(instruction[0]), sum);
+            }
+        }
+    }
+
+    /// An unaligned read moves the source's lanes to where they belong, and a mask drops the rest.
+    ///
+    /// # Safety
+    ///
+    /// The operands must be those of an import through `channel`, in the turn's program.
+    #[inline(always)]
+    unsafe fn import(
+        self,
+        turn: &Turn,
+        channel: Channel,
+        operands: &[Operand],
+        registers: SharedLines,
+    ) {
+        let Inbox { lines, starts, feeds } = turn.inbox;
+        let entries: &[A::Stored] = bytemuck::must_cast_slice(lines);
+        let first = feeds.partition_point(|feed| feed.0 < channel);
+        for (_, feed) in feeds[first..].iter().take_while(|feed| feed.0 == channel) {
+            let start =
+                (starts[feed.band as usize] * A::LANES).wrapping_add_signed(feed.shift.into());
+            let source = &entries[start..][..turn.program.imports(channel) * A::LANES];
+            let mask = self.only(feed.lanes);
+            for &[register, line] in operands.as_chunks().0 {
+                prefetch(
+                    source
+                        .as_ptr()
+                        .wrapping_byte_add(bytes(line))
+                        .wrapping_add(IMPORTS_AHEAD * A::LANES),
+                );
+                // SAFETY: `line` is below `imports(channel)`, and the register is the program's.
+                let (fed, register) =
+                    unsafe { (unaligned(source, line, A::LANES), registers.line(register)) };
+                let fed = A::Line::<S>::from_slice(self.simd, fed) & mask;
+                self.set(register, self.add(self.get(register), fed));
+            }
+        }
+    }
+}

@@ -1,0 +1,116 @@
+//! The transfer matrix at work: a slab of counts, moved down the board half a row at a time.
+
+mod entries;
+mod kernel;
+mod panel;
+mod pass;
+mod schedule;
+mod seam;
+mod shared;
+mod transfer;
+
+use std::ops::Range;
+
+use super::arithmetic::Numbers;
+use super::route::Route;
+use super::tables::{Phase, Side, Tables};
+use super::vector::{Lines, Slab};
+use crate::Job;
+use crate::aligned::OutOfMemory;
+use panel::SharedSlab;
+use pass::{Pass, Passes};
+use schedule::{Schedule, Task};
+use transfer::{Digit, Role};
+
+/// What the threads need to make passes: their schedules, registers and outboxes.
+pub struct Sweeper {
+    /// By resting side, then owner.
+    schedules: [Vec<Schedule>; 2],
+    threads: usize,
+    register_lines: usize,
+    /// Each thread's registers, then the outbox.
+    workspace: Lines,
+}
+
+/// Some passes of a route, made with one side resting.
+pub struct Stretch {
+    pub route: Route,
+    pub numbers: Numbers,
+    /// Counted from 0.
+    pub passes: Range<u64>,
+    /// The side that rested in the pass before.
+    pub rested: Side,
+}
+
+impl Sweeper {
+    /// For the slabs of some `owners`. `outbox_lines` is raised, if need be, to what the largest
+    /// tile takes.
+    pub fn new(
+        tables: &Tables,
+        owners: Range<usize>,
+        threads: usize,
+        outbox_lines: usize,
+    ) -> Result<Self, OutOfMemory> {
+        let tasks = Side::BOTH.map(|resting| {
+            let mut tasks: Vec<Vec<Task>> = (0..tables.owners.count).map(|_| Vec::new()).collect();
+            let tiles = tables.half(resting).tiles.iter().enumerate();
+            for (index, tile) in tiles.filter(|(_, tile)| owners.contains(&tile.owner)) {
+                tasks[tile.owner].push(Task::new(tables, resting, index));
+            }
+            tasks
+        });
+        let largest = tasks.iter().flatten().flatten().map(Task::outbox_lines).max().unwrap_or(0);
+        let outbox_lines = outbox_lines.min(largest * threads).max(largest).max(threads);
+        let programs = Side::BOTH.map(|side| Phase::BOTH.map(|phase| tables.programs(side, phase)));
+        let programs = programs.into_iter().flatten().flatten();
+        let register_lines = programs.map(|program| program.registers()).max().unwrap_or(1);
+        let schedule = |tasks| Schedule::new(tasks, threads, outbox_lines);
+        Ok(Self {
+            schedules: tasks.map(|by_owner| by_owner.into_iter().map(schedule).collect()),
+            threads,
+            register_lines,
+            workspace: Lines::zeroed(threads * register_lines + outbox_lines)?,
+        })
+    }
+
+    #[cfg(test)]
+    pub fn workspace_lines(&self) -> usize {
+        self.workspace.len()
+    }
+
+    /// If the job is cancelled, the slab is of no further use.
+    pub fn sweep(&mut self, tables: &Tables, stretch: &Stretch, slab: &mut Slab, job: &Job) {
+        let (resting, route) = (slab.resting, stretch.route);
+        let schedule = &self.schedules[resting as usize][slab.owner];
+        let slab = &SharedSlab::new(slab, tables.lanes());
+        let pass = |made: u64| {
+            let rested = if made == stretch.passes.start { stretch.rested } else { resting };
+            let (old_planes, planes) =
+                (route.planes(made, rested), route.planes(made + 1, resting));
+            let digit = |index: usize| Digit {
+                plane: slab.plane(index),
+                below: index.checked_sub(1).map(|below| slab.plane(below)),
+                role: match index {
+                    _ if index + 1 < planes => Role::Inner,
+                    _ if index < old_planes => Role::Top,
+                    _ => Role::NewTop,
+                },
+            };
+            let phase = if made % 2 == 1 { Phase::Lead } else { Phase::Follow };
+            Pass {
+                phase,
+                transposes: phase == Phase::Lead && rested != resting,
+                digits: (0..planes).rev().map(digit).collect(),
+                rows: made.div_ceil(2) as usize,
+            }
+        };
+        let passes: &Vec<_> = &stretch.passes.clone().map(pass).collect();
+        let (registers, outbox) = self.workspace.split_at_mut(self.threads * self.register_lines);
+        let mut registers: Vec<_> = registers.chunks_exact_mut(self.register_lines).collect();
+        Passes { numbers: stretch.numbers, tables, job, resting, slab, passes }.run(
+            schedule,
+            &mut registers,
+            outbox,
+        );
+    }
+}

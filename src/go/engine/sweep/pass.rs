@@ -1,0 +1,169 @@
+//! The passes of a visit: in each, every point of the moving half goes down a row, in place.
+//!
+//! ```text
+//! for each tile                                   tiles share no entries
+//!     for each pass                               while the tile is in cache
+//!         for each plane, top first               a plane takes the old carry of the one below
+//!             for each level, deepest first       effects only ever shorten the stack
+//!                 for each band: run the kernel   exports wait in the outbox for the next level
+//!             merge blocks across the seam        if this pass ends a row
+//! ```
+#![allow(unsafe_code, reason = "threads change their own bands of the shared slab")]
+
+use super::entries;
+use super::kernel::{Inbox, Turn};
+use super::panel::{Panel, Plane, SharedSlab};
+use super::schedule::{Schedule, Task};
+use super::transfer::Digit;
+use crate::Job;
+use crate::go::engine::arithmetic::{Numbers, with_lanes};
+use crate::go::engine::tables::{Band, Phase, Side, Tables, Tile};
+use crate::go::engine::threads::share_out;
+use crate::go::engine::vector::Line;
+
+pub struct Pass {
+    pub phase: Phase,
+    /// Whether the squares have the wrong half in their lanes.
+    pub transposes: bool,
+    /// Top first.
+    pub digits: Vec<Digit>,
+    /// The rows so far. Each open block crosses the cut in a row of its own, so deeper stacks hold
+    /// only zeros.
+    pub rows: usize,
+}
+
+pub struct Passes<'a> {
+    pub numbers: Numbers,
+    pub tables: &'a Tables,
+    pub job: &'a Job,
+    pub resting: Side,
+    pub slab: &'a SharedSlab<'a>,
+    pub passes: &'a [Pass],
+}
+
+/// A band of a task, and its piece of the outbox.
+struct Piece<'a> {
+    task: &'a Task,
+    depth: usize,
+    index: usize,
+    inbox: &'a [Line],
+    outbox: &'a mut [Line],
+}
+
+impl Passes<'_> {
+    /// `registers` has a buffer for each thread.
+    pub fn run(&self, schedule: &Schedule, registers: &mut [&mut [Line]], outbox: &mut [Line]) {
+        for wave in &schedule.waves {
+            self.run_wave(wave, registers, outbox);
+        }
+        let outboxes = outbox.chunks_exact_mut(outbox.len() / registers.len());
+        let mut workers: Vec<_> = registers.iter_mut().zip(outboxes).collect();
+        share_out(&mut workers, schedule.singles.chunks(1), |(registers, outbox), task| {
+            self.run_wave(task, std::slice::from_mut(registers), outbox);
+        });
+    }
+
+    fn run_wave(&self, wave: &[Task], registers: &mut [&mut [Line]], mut space: &mut [Line]) {
+        let mut take = |lines| space.split_off_mut(..lines).expect("the wave fits the outbox");
+        let mut outboxes: Vec<_> = wave.iter().map(|task| task.outbox.map(&mut take)).collect();
+        let levels = wave.iter().map(|task| task.export_starts.len()).max().unwrap_or(0);
+        for pass in self.passes {
+            if pass.transposes {
+                let bands = wave.iter().flat_map(|task| self.tile(task).bands());
+                share_out(registers, bands, |_, band| self.transpose(band, pass));
+            }
+            for &digit in &pass.digits {
+                for depth in (0..levels.min(pass.rows + 1)).rev() {
+                    let pieces = wave.iter().zip(&mut outboxes).flat_map(|(task, [even, odd])| {
+                        let (outbox, inbox) =
+                            if depth % 2 == 0 { (even, odd) } else { (odd, even) };
+                        pieces(task, depth, inbox, outbox)
+                    });
+                    share_out(registers, pieces, |registers, piece| {
+                        self.take_turn(piece, pass, digit, registers)
+                    });
+                }
+                if pass.phase == Phase::Follow {
+                    share_out(registers, wave.iter(), |_, task| {
+                        self.merge_blocks(self.tile(task), pass.rows, digit.plane)
+                    });
+                }
+                self.job.advance(wave.iter().map(|task| task.lines as u64).sum());
+            }
+        }
+    }
+
+    fn tile(&self, task: &Task) -> &Tile {
+        &self.tables.half(self.resting).tiles[task.tile]
+    }
+
+    fn panel(&self, band: &Band) -> Panel<'_> {
+        // SAFETY: the schedule has each of the slab's tiles once. Each stage of a wave hands every
+        // band, or every tile, to one thread, and drops its panels before the next stage.
+        unsafe { self.slab.panel(band) }
+    }
+
+    fn take_turn(&self, piece: Piece, pass: &Pass, digit: Digit, registers: &mut [Line]) {
+        if self.job.is_cancelled() {
+            return;
+        }
+        let Piece { task, depth, .. } = piece;
+        let (tile, moving) = (self.tile(task), self.resting.other());
+        let band = &tile.levels[depth][piece.index];
+        let panel = &mut self.panel(band);
+        if pass.rows == 0 {
+            let words = self.tables.half(self.resting).words(tile.owner, band);
+            return entries::write_first_row(panel, digit.plane, words, self.tables.half(moving));
+        }
+        let turn = Turn {
+            phase: pass.phase,
+            digit,
+            tile,
+            band,
+            index: self.tables.half(moving).index(band.stack),
+            program: &self.tables.programs(moving, pass.phase)[band.stack.index()],
+            inbox: Inbox {
+                lines: piece.inbox,
+                starts: task.export_starts.get(depth + 1).map_or(&[], Vec::as_slice),
+                feeds: if depth < pass.rows { &band.feeds } else { &[] },
+            },
+        };
+        with_lanes!(self.numbers, self.job.simd(), lanes => {
+            lanes.take(&turn, panel, registers, piece.outbox);
+        });
+    }
+
+    fn transpose(&self, band: &Band, pass: &Pass) {
+        let panel = &mut self.panel(band);
+        for digit in &pass.digits {
+            entries::transpose(panel, digit.plane, self.tables.lanes());
+        }
+    }
+
+    fn merge_blocks(&self, tile: &Tile, rows: usize, plane: Plane) {
+        if self.job.is_cancelled() || tile.bands().all(|band| band.merges.is_empty()) {
+            return;
+        }
+        let panels = |level: &Vec<Band>| level.iter().map(|band| self.panel(band)).collect();
+        let mut panels: Vec<Vec<_>> = tile.levels.iter().take(rows + 2).map(panels).collect();
+        let moving = self.tables.half(self.resting.other());
+        with_lanes!(self.numbers, self.job.simd(), lanes => {
+            lanes.merge_blocks(tile, moving, &mut panels, plane);
+        });
+    }
+}
+
+/// The bands of one level of a tile.
+fn pieces<'a>(
+    task: &'a Task,
+    depth: usize,
+    inbox: &'a [Line],
+    outbox: &'a mut [Line],
+) -> impl Iterator<Item = Piece<'a>> {
+    let starts = task.export_starts.get(depth).map_or(&[][..], Vec::as_slice);
+    let mut rest = outbox.get_mut(1..).unwrap_or_default();
+    starts.windows(2).enumerate().map(move |(index, ends)| {
+        let outbox = rest.split_off_mut(..ends[1] - ends[0]).expect("the level fits its outbox");
+        Piece { task, depth, index, inbox, outbox }
+    })
+}

@@ -1,0 +1,134 @@
+//! The words of one half, in the order in which they are stored.
+//!
+//! Each owner keeps, for each stack, a *shelf* of its canonical words, from which each tile takes a
+//! whole number of bands. While the half moves, a stack's *panel* is all of its words: owner by
+//! owner, the shelf and then the colour swaps of the swapped stack's shelf.
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::owners::Owners;
+use super::seam::Merge;
+use super::tile::{Band, Slot, Tile};
+use super::tiling::{TileOutline, Tiling};
+use crate::go::engine::word::{Colour, Kind, Stack, Word};
+
+pub struct Half {
+    pub points: usize,
+    pub lanes: usize,
+    pub tiles: Vec<Tile>,
+    /// By owner, then stack.
+    shelves: Vec<Vec<Vec<Slot>>>,
+    /// Where each canonical word is on its shelf.
+    positions: FxHashMap<u64, u32>,
+    /// By stack.
+    panels: Vec<PanelIndex>,
+}
+
+/// The slots of a panel, as the seam sorts them.
+#[derive(Default)]
+pub struct PanelIndex {
+    pub len: usize,
+    /// By the kind of the centre point.
+    pub by_centre: [Vec<u32>; Kind::ALL.len()],
+    /// Those that the first row fills, which are all in the empty stack.
+    pub unlinked: Vec<u32>,
+    /// For each merge, the slots that take part and the slots that their counts move to.
+    pub merges: [Vec<[u32; 2]>; Merge::COUNT],
+}
+
+impl Half {
+    /// Lays out the words whose stacks have at most `depth` blocks.
+    pub fn new(tiling: &Tiling, owners: &Owners, depth: usize) -> Self {
+        let Tiling { points, lanes, .. } = *tiling;
+        let colourings = owners.colourings(points);
+        let fill = |tile: &TileOutline| {
+            let bundles = tile.bundles.iter();
+            let bundles =
+                bundles.map(|it| &colourings[&(tile.owner, it.skeleton)][it.colourings.clone()]);
+            Tile::new(tile, &bundles.collect::<Vec<_>>(), (points, lanes, depth))
+        };
+        let filled: Vec<_> = tiling.tiles.par_iter().map(fill).collect();
+
+        let shelves = vec![vec![Vec::new(); Stack::all(depth).len()]; owners.count];
+        let (tiles, positions, panels) = Default::default();
+        let mut half = Self { points, lanes, tiles, shelves, positions, panels };
+        half.positions.reserve(filled.iter().map(|(_, words)| words.len()).sum());
+        for (mut tile, words) in filled {
+            for (band, slots) in tile.levels.iter_mut().flatten().zip(words.chunks(lanes)) {
+                let shelf: &mut Vec<Slot> = &mut half.shelves[tile.owner][band.stack.index()];
+                band.row = shelf.len() / lanes;
+                let keys = slots.iter().flatten().map(|word| word.packed());
+                half.positions.extend(keys.zip(shelf.len() as u32..));
+                shelf.extend(slots);
+            }
+            half.tiles.push(tile);
+        }
+        let stacks: Vec<_> = half.stacks().collect();
+        half.panels = stacks.into_par_iter().map(|stack| half.index_panel(stack, depth)).collect();
+        half
+    }
+
+    pub fn stacks(&self) -> impl ExactSizeIterator<Item = Stack> + DoubleEndedIterator + use<> {
+        (0..self.shelves[0].len()).map(Stack::from_index)
+    }
+
+    pub fn shelf(&self, owner: usize, stack: Stack) -> &[Slot] {
+        &self.shelves[owner][stack.index()]
+    }
+
+    pub fn words(&self, owner: usize, band: &Band) -> &[Slot] {
+        &self.shelf(owner, band.stack)[band.row * self.lanes..][..self.lanes]
+    }
+
+    /// Where a canonical word is on its shelf.
+    pub fn position(&self, word: Word) -> usize {
+        self.positions[&word.packed()] as usize
+    }
+
+    /// The empty word is its own colour swap, so it comes twice.
+    pub fn panel(&self, stack: Stack) -> impl Iterator<Item = Slot> {
+        (0..self.shelves.len()).flat_map(move |owner| self.owned_panel(owner, stack))
+    }
+
+    pub fn index(&self, stack: Stack) -> &PanelIndex {
+        &self.panels[stack.index()]
+    }
+
+    fn owned_panel(&self, owner: usize, stack: Stack) -> impl Iterator<Item = Slot> {
+        let swaps = self.shelf(owner, stack.swapped()).iter().map(|slot| slot.map(Word::swapped));
+        self.shelf(owner, stack).iter().copied().chain(swaps)
+    }
+
+    fn index_panel(&self, stack: Stack, depth: usize) -> PanelIndex {
+        let mut index = PanelIndex::default();
+        // Where the current owner's words start, in each panel that a merge leads to.
+        let mut starts = FxHashMap::<Stack, usize>::default();
+        for owner in 0..self.shelves.len() {
+            let len =
+                |it: Stack| self.shelf(owner, it).len() + self.shelf(owner, it.swapped()).len();
+            for (word, slot) in self.owned_panel(owner, stack).zip(index.len as u32..) {
+                let Some(word) = word else { continue };
+                index.by_centre[word.colouring.centre(self.points).index()].push(slot);
+                index
+                    .unlinked
+                    .extend((stack == Stack::EMPTY && word.is_unlinked()).then_some(slot));
+                for (merge, merged) in Merge::of_word(word, self.points, stack, depth) {
+                    let after = merge.stack_after(stack);
+                    let position = match merged.colouring.is_canonical() {
+                        true => self.position(merged),
+                        false => self.shelf(owner, after).len() + self.position(merged.swapped()),
+                    };
+                    let target = starts.get(&after).unwrap_or(&0) + position;
+                    index.merges[merge.mirrored().index()].push([slot, target as u32]);
+                }
+            }
+            index.len += len(stack);
+            let deeper = Colour::BOTH.map(|it| stack.push(it)).into_iter();
+            for after in deeper.filter(|it| it.depth() <= depth).chain([stack]) {
+                *starts.entry(after).or_default() += len(after);
+            }
+        }
+        index
+    }
+}

@@ -1,0 +1,112 @@
+//! Everything about a width that can be worked out before the sweep. The tables hold words, not
+//! states, so their size is about the square root of the vector's.
+
+mod circuit;
+mod cut;
+mod half;
+mod headroom;
+mod order;
+mod owners;
+mod program;
+mod seam;
+mod tile;
+mod tiling;
+
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::word::Stack;
+use crate::job::{Cancelled, Job};
+use circuit::{Circuit, Crossing};
+pub use cut::{Cut, Side};
+pub use half::{Half, PanelIndex};
+use headroom::Growth;
+pub use headroom::digit_bits;
+pub use order::Phase;
+pub use owners::{Dealing, Owners};
+pub use program::{Operand, Program, Section, Shape, bytes};
+pub use tile::{Band, LaneSet, Link, Slot, Tile};
+pub use tiling::Tiling;
+
+/// How one half makes one kind of pass.
+struct Moves {
+    /// By stack.
+    programs: Vec<Program>,
+    /// The most that the pass can multiply an entry by.
+    growth: f64,
+}
+
+pub struct Tables {
+    pub cut: Cut,
+    pub owners: Owners,
+    halves: [Arc<Half>; 2],
+    /// By side, then phase.
+    moves: [Arc<[Moves; 2]>; 2],
+    /// The widest digit that cannot overflow.
+    pub safe_digit_bits: u32,
+}
+
+impl Tables {
+    pub fn new(cut: Cut, lanes: usize, owners: Owners, job: &Job) -> Result<Self, Cancelled> {
+        let tilings = cut.for_halves(|side| Tiling::new(cut.points(side), lanes, &owners));
+        let halves = cut.for_halves(|it| Half::new(&tilings[it as usize], &owners, cut.depth()));
+        let moves = cut.for_halves(|side| {
+            let (moving, resting) = (&halves[side as usize], &halves[side.other() as usize]);
+            let moves = |phase| Moves::new(moving, resting, phase, job);
+            rayon::join(|| moves(Phase::Lead), || moves(Phase::Follow)).into()
+        });
+        job.check()?;
+        let growth = moves.iter().flat_map(|it: &Arc<[Moves; 2]>| &**it).map(|it| it.growth);
+        // A signed sum in the join has a term for each state of a meeting, and each centre point.
+        let join_growth = 4.0 * tilings[0].largest_meeting(&tilings[1]);
+        let safe_digit_bits = headroom::safe_bits(growth.fold(1.0, f64::max), join_growth);
+        Ok(Self { cut, owners, halves, moves, safe_digit_bits })
+    }
+
+    pub fn lanes(&self) -> usize {
+        self.halves[0].lanes
+    }
+
+    pub fn half(&self, side: Side) -> &Half {
+        &self.halves[side as usize]
+    }
+
+    /// What moves this side's words by one row, for each stack.
+    pub fn programs(&self, moving: Side, phase: Phase) -> &[Program] {
+        &self.moves[moving as usize][phase as usize].programs
+    }
+}
+
+impl Moves {
+    /// A stack's circuit needs only the crossings from one level deeper, so just one level's
+    /// circuits exist at a time. If the job is cancelled, programs are missing.
+    fn new(moving: &Half, resting: &Half, phase: Phase, job: &Job) -> Self {
+        let stacks: Vec<Stack> = moving.stacks().rev().collect();
+        let mut growth = Growth::new(moving, resting);
+        let mut programs = Vec::new();
+        let mut crossings: Vec<Vec<Crossing>> = vec![Vec::new(); stacks.len()];
+        for level in stacks.chunk_by(|a, b| a.depth() == b.depth()) {
+            if job.is_cancelled() {
+                break;
+            }
+            let arrivals = crossings.split_off(crossings.len() - level.len());
+            let build = |(&stack, mut arrivals): (&Stack, Vec<Crossing>)| {
+                arrivals.sort_by_key(|crossing| crossing.step);
+                let (circuit, departures) = Circuit::new(moving, stack, phase, &arrivals);
+                (Program::schedule(&circuit), growth.of(stack, &circuit), departures)
+            };
+            let built: Vec<_> =
+                level.par_iter().zip(arrivals.into_par_iter().rev()).map(build).collect();
+            for (&stack, (program, bounds, departures)) in level.iter().zip(built) {
+                programs.push(program);
+                growth.record(stack, bounds);
+                departures.into_iter().for_each(|it| crossings[it.stack.index()].push(it));
+            }
+        }
+        programs.reverse();
+        let seam =
+            if phase == Phase::Follow { headroom::seam_growth(moving, resting) } else { 1.0 };
+        Self { programs, growth: f64::from(growth.largest) * seam }
+    }
+}

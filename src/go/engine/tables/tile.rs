@@ -1,0 +1,119 @@
+//! A tile's words in *bands* of one word a lane, and how counts move between its bands.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
+
+use super::seam::Merge;
+use super::tiling::TileOutline;
+use crate::go::engine::word::{Channel, Colouring, Kind, Stack, Word};
+
+/// A word, or the padding that fills a tile's last band.
+pub type Slot = Option<Word>;
+
+/// A set of lanes.
+pub type LaneSet = u32;
+
+pub struct Tile {
+    pub owner: usize,
+    /// Bands by the depth of their stack. Effects lead from each level to the one before it.
+    pub levels: Vec<Vec<Band>>,
+    /// For each kind of the other half's centre point, whether any word here may touch it.
+    pub touches: [bool; Kind::ALL.len()],
+}
+
+pub struct Band {
+    pub stack: Stack,
+    /// Its place on the shelf, counted in bands.
+    pub row: usize,
+    /// For each kind of the other half's centre point, the lanes that may touch it.
+    pub touching: [LaneSet; Kind::ALL.len()],
+    /// From the next deeper level, ordered by channel.
+    pub feeds: Vec<(Channel, Link)>,
+    /// To this level or the next deeper one, at the seam.
+    pub merges: Vec<(Merge, Link)>,
+}
+
+/// Lanes that move together from one band to another, and so share an addition.
+#[derive(Clone, Copy)]
+pub struct Link {
+    /// The other band's place in its level.
+    pub band: u32,
+    /// The target's lane `i` gets the source's lane `i + shift`.
+    pub shift: i8,
+    /// Those of the band that lists this link.
+    pub lanes: LaneSet,
+}
+
+impl Tile {
+    /// A tile whose bands have no rows yet, and its words, band by band. `colourings` gives those of
+    /// each bundle, and no stack is deeper than `depth`.
+    pub fn new(
+        outline: &TileOutline,
+        colourings: &[&[Colouring]],
+        (points, lanes, depth): (usize, usize, usize),
+    ) -> (Self, Vec<Slot>) {
+        let mut by_stack = BTreeMap::<Stack, Vec<Word>>::new();
+        for (bundle, colourings) in outline.bundles.iter().zip(colourings) {
+            let patterns = bundle.skeleton.patterns().into_iter();
+            for pattern in patterns.filter(|it| it.stack.depth() <= depth) {
+                let words = colourings.iter().map(|&colouring| pattern.dress(colouring));
+                by_stack.entry(pattern.stack).or_default().extend(words);
+            }
+        }
+        let mut levels: Vec<Vec<Band>> = Vec::new();
+        let mut slots = Vec::new();
+        let mut places = Vec::new();
+        for (&stack, words) in &by_stack {
+            levels.resize_with(stack.depth() + 1, Vec::new);
+            for words in words.chunks(lanes) {
+                let band = levels[stack.depth()].len();
+                places.extend(words.iter().enumerate().map(|(lane, &it)| (it, stack, band, lane)));
+                slots.extend((0..lanes).map(|lane| words.get(lane).copied()));
+                // Where a half has no points, there is no seam.
+                let fits = |word: &Word, kind| depth == 0 || word.colouring.allows(points, kind);
+                let touching = Kind::ALL.map(|kind| {
+                    words
+                        .iter()
+                        .zip(0..)
+                        .map(|(it, lane)| LaneSet::from(fits(it, kind)) << lane)
+                        .sum()
+                });
+                let (feeds, merges) = Default::default();
+                levels[stack.depth()].push(Band { stack, row: 0, touching, feeds, merges });
+            }
+        }
+
+        let place_of: FxHashMap<_, _> =
+            places.iter().map(|&(word, _, band, lane)| (word.packed(), (band, lane))).collect();
+        for (word, stack, band, lane) in places {
+            for effect in stack.effects() {
+                let (target, fed) = place_of[&word.after(effect).packed()];
+                let feeds = &mut levels[stack.depth() - 1][target].feeds;
+                link(feeds, effect.channel(), band, lane as i8 - fed as i8, fed);
+            }
+            for (merge, merged) in Merge::of_word(word, points, stack, depth) {
+                let (target, fed) = place_of[&merged.packed()];
+                let merges = &mut levels[stack.depth()][band].merges;
+                link(merges, merge, target, lane as i8 - fed as i8, lane);
+            }
+        }
+        levels.iter_mut().flatten().for_each(|band| band.feeds.sort_by_key(|feed| feed.0));
+        let touches =
+            std::array::from_fn(|kind| levels.iter().flatten().any(|it| it.touching[kind] != 0));
+        (Self { owner: outline.owner, levels, touches }, slots)
+    }
+
+    pub fn bands(&self) -> impl Iterator<Item = &Band> {
+        self.levels.iter().flatten()
+    }
+}
+
+/// Adds a lane to the link that it belongs to.
+fn link<K: PartialEq>(links: &mut Vec<(K, Link)>, key: K, band: usize, shift: i8, lane: usize) {
+    let band = band as u32;
+    match links.iter_mut().rfind(|(own, it)| (own, it.band, it.shift) == (&key, band, shift)) {
+        Some((_, link)) => link.lanes |= 1 << lane,
+        None => links.push((key, Link { band, shift, lanes: 1 << lane })),
+    }
+}

@@ -1,0 +1,263 @@
+//! The engine against the plain reference, along every route that it can take.
+
+use std::cell::Cell;
+use std::fs;
+
+use super::tables::{Phase, Side};
+use super::vector::Patch;
+use super::*;
+use crate::go::cluster::Alone;
+use crate::go::plain::reference;
+use crate::{Modulus, Simd};
+
+/// The largest modulus of each size, and exact digits.
+const ARITHMETICS: [(Entry, u128); 4] = [
+    (Entry::Bits16, 32_749),
+    (Entry::Bits32, (1 << 31) - 1),
+    (Entry::Bits64, (1 << 64) - 59),
+    (Entry::Bits64, 0),
+];
+
+fn route(width: usize, shortest: u64, longest: u64, modulus: u128, ending: Ending) -> Route {
+    Route {
+        cut: Cut::middle(width),
+        shortest,
+        longest,
+        modulus: Modulus::new(modulus).ok(),
+        ending,
+    }
+}
+
+fn blueprint(route: Route, layout: Layout, threads: usize) -> Blueprint {
+    Blueprint::new(Geometry::new(route.cut, layout).into(), route, threads, u64::MAX, 0)
+}
+
+fn engine(route: Route, layout: Layout) -> Engine<'static> {
+    Engine::new(&blueprint(route, layout, 2), &Alone, &Job::new()).unwrap()
+}
+
+fn any_board() -> Board {
+    Board::new(1, 1).unwrap()
+}
+
+fn scratch(folder: &Path) -> Option<Scratch> {
+    Some(Scratch { vector: folder.join("a.vector"), map: folder.join("a.map"), board: any_board() })
+}
+
+fn step(sweep: &mut Sweep, job: &Job) -> Option<Count> {
+    sweep.advance(job, &|| false).map_err(Error::from).unwrap()
+}
+
+fn finish(mut sweep: Sweep, job: &Job) -> Vec<Count> {
+    let mut counts = Vec::new();
+    while !sweep.is_done() {
+        counts.extend(step(&mut sweep, job));
+    }
+    counts
+}
+
+/// What a route should give, from the reference's counts for its width.
+fn expected(route: Route, plain: &[UBig]) -> Vec<Count> {
+    let counts =
+        plain[route.shortest as usize - 1..route.longest as usize].iter().cloned().map(Count);
+    counts
+        .map(|it| route.modulus.map_or(it.clone(), |modulus| modulus.residue(&it).into()))
+        .collect()
+}
+
+#[test]
+fn every_arithmetic_simd_level_and_ending_agrees_with_the_reference() {
+    for width in 1..=7 {
+        // Long enough for several digits, and for every way in which the halves can be out of step.
+        let longest = if width < 6 { 150 / width as u64 } else { 16 };
+        let plain = reference::counts(width, longest as usize);
+        for ((entry, modulus), shortest) in ARITHMETICS.into_iter().zip([1, 3, 2, 1]) {
+            let joining = route(width, shortest, longest, modulus, Ending::Join);
+            let closing = Route { ending: Ending::Close, longest: longest / 2, ..joining };
+            let mut middle = engine(joining, Layout::in_memory(entry, 1));
+            for (simd, route) in
+                Simd::available().into_iter().flat_map(|it| [(it, joining), (it, closing)])
+            {
+                let counts = finish(middle.start(route, None).unwrap(), &Job::with_simd(simd));
+                assert_eq!(counts, expected(route, &plain), "{route:?}, {simd}");
+            }
+            if modulus != 0 {
+                let route = Route { cut: Cut::off_centre(width), ..closing };
+                let counts = finish(
+                    engine(route, Layout::in_memory(entry, 1)).start(route, None).unwrap(),
+                    &Job::new(),
+                );
+                assert_eq!(counts, expected(route, &plain), "{route:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn tiles_may_go_singly_or_in_waves_on_many_threads() {
+    // Published by Tromp and Farnebäck.
+    let published = [
+        "1835738613899845421140262364853644706891109",
+        "96498428501909654589630887978835098088148177857",
+    ];
+    let plain: Vec<UBig> =
+        ["0"; 8].into_iter().chain(published).map(|it| it.parse().unwrap()).collect();
+    let schedules = [(3, 1 << 20), (4, 0), (16, 0), (16, 1 << 22)];
+    for ((entry, modulus), (threads, outbox_lines)) in ARITHMETICS.into_iter().zip(schedules) {
+        let route = route(10, 9, 10, modulus, Ending::Join);
+        let mut blueprint = blueprint(route, Layout::in_memory(entry, 1), threads);
+        assert_eq!(blueprint.threads(), threads);
+        blueprint.outbox_lines = outbox_lines;
+        let mut engine = Engine::new(&blueprint, &Alone, &Job::new()).unwrap();
+        for simd in Simd::available() {
+            let counts = finish(engine.start(route, None).unwrap(), &Job::with_simd(simd));
+            assert_eq!(counts, expected(route, &plain), "{route:?}, {simd}");
+        }
+    }
+}
+
+#[test]
+fn a_sweep_resumes_from_every_pass_with_either_side_resting() {
+    let (folder, job) = (tempfile::tempdir().unwrap(), Job::new());
+    let path = folder.path().join("snapshot");
+    for (width, longest) in [(5, 21), (5, 22), (6, 16), (6, 17)] {
+        let plain = reference::counts(width, longest as usize);
+        let mut engine =
+            engine(route(width, 1, longest, 0, Ending::Join), Layout::in_memory(Entry::Bits64, 1));
+        let mut seen = Vec::new();
+        // A join stops after any pass. Where it starts decides which side rests.
+        for (shortest, passes) in
+            (1..=longest).flat_map(|it| [1, it.max(3) - 2, it].map(|from| (from, it)))
+        {
+            let mut sweep =
+                engine.start(route(width, shortest, passes, 0, Ending::Join), None).unwrap();
+            while !sweep.is_done() {
+                step(&mut sweep, &job);
+            }
+            seen.push((passes, sweep.position.resting as u8));
+            sweep.save(&path, any_board()).unwrap();
+            let onward = [
+                route(width, longest, longest, 0, Ending::Join),
+                route(width, passes / 2 + 1, longest / 2 + 1, 0, Ending::Close),
+            ];
+            for route in onward.into_iter().filter(|it| it.passes() <= longest) {
+                let mut sweep = engine.start(route, None).unwrap();
+                let loaded =
+                    Reader::open(&path, any_board()).and_then(|it| sweep.load(it, passes, 0));
+                assert!(loaded.map_err(Error::from).unwrap().is_some() && sweep.passes() == passes);
+                assert_eq!(finish(sweep, &job), expected(route, &plain), "{route:?} from {passes}");
+            }
+        }
+        assert!(seen.contains(&(7, 0)) && seen.contains(&(7, 1)), "{seen:?}");
+    }
+}
+
+#[test]
+fn a_vector_on_disk_goes_on_after_every_round() {
+    let job = Job::new();
+    for ((entry, modulus), (width, shortest, longest, slabs, ending)) in
+        ARITHMETICS.into_iter().zip([
+            (7, 3, 6, 3, Ending::Join),
+            (6, 2, 4, 4, Ending::Close),
+            (2, 4, 5, 8, Ending::Join),
+            (6, 15, 17, 2, Ending::Join),
+        ])
+    {
+        let (folder, route) =
+            (tempfile::tempdir().unwrap(), route(width, shortest, longest, modulus, ending));
+        let mut engine = engine(route, Layout::on_disk(entry, slabs));
+        let (mut counts, mut stops) = (Vec::new(), 0);
+        while counts.len() < route.boards() as usize {
+            let mut sweep = engine.start(route, scratch(folder.path())).unwrap();
+            match sweep.resume(counts.len() as u64) {
+                Ok(true) => counts.truncate(sweep.counted() as usize),
+                Err(Fault::Missing) if stops == 0 => sweep.restart().unwrap(),
+                _ => panic!("{route:?} did not resume after {stops} stops"),
+            }
+            let rounds = Cell::new(0);
+            while !sweep.is_done() {
+                match sweep.advance(&job, &|| rounds.replace(rounds.get() + 1) > 0) {
+                    Err(Fault::Fatal(Error::Stopped)) => break,
+                    count => counts.extend(count.map_err(Error::from).unwrap()),
+                }
+            }
+            stops += 1;
+        }
+        assert_eq!(
+            counts,
+            expected(route, &reference::counts(width, longest as usize)),
+            "{route:?}"
+        );
+        assert!(stops >= slabs as u64 * route.passes() / 2, "{route:?}");
+        let size = fs::metadata(folder.path().join("a.vector")).unwrap().len();
+        assert_eq!(size, engine.blueprint.scratch_bytes(), "{route:?}");
+    }
+}
+
+fn check_geometry(cut: Cut, layout: Layout) {
+    let (lanes, case) = (layout.entry.lanes(), format!("{cut:?}, {layout:?}"));
+    let (tables, geometry) = (
+        Tables::new(cut, lanes, layout.deal(cut), &Job::new()).unwrap(),
+        Geometry::new(cut, layout),
+    );
+    assert!(
+        cut != Cut::middle(cut.width()) || digit_bits(cut.width()) <= tables.safe_digit_bits,
+        "{case}"
+    );
+    let patch = |a, b| Patch::new(&tables, [a, b]).len;
+    let owners = || 0..layout.owners;
+    let lines: usize = owners().flat_map(|a| owners().map(move |b| patch(a, b))).sum();
+    assert_eq!((lines * lanes) as u64, geometry.states(), "{case}");
+    let slabs = owners().map(|a| owners().map(|b| patch(a, b).max(patch(b, a))).sum::<usize>());
+    assert!(slabs.max().unwrap() as f64 <= geometry.slab_lines + 0.5, "{case}");
+
+    // Small tables may pass their ratios, by less than what a thread is allowed anyway.
+    let programs = Side::BOTH
+        .into_iter()
+        .flat_map(|side| Phase::BOTH.map(|it| tables.programs(side, it)))
+        .flatten();
+    let registers = programs.map(|it| it.registers()).max().unwrap();
+    let outbox = Sweeper::new(&tables, owners(), 1, 0).unwrap().workspace_lines() - registers;
+    assert!(registers as f64 <= geometry.register_lines + 1000.0, "{case}: {registers}");
+    assert!(outbox as f64 <= geometry.outbox_lines + 1000.0, "{case}: {outbox}");
+}
+
+#[test]
+fn plans_foresee_the_tables() {
+    for width in 1..=12 {
+        check_geometry(Cut::middle(width), Layout::in_memory(Entry::ALL[width % 3], 1 + width % 4));
+        check_geometry(Cut::off_centre(width.min(9)), Layout::in_memory(Entry::ALL[width % 2], 1));
+    }
+}
+
+#[test]
+#[ignore = "takes minutes, and 10 GB"]
+fn plans_foresee_the_tables_up_to_width_20() {
+    (13..=20).for_each(|width| {
+        check_geometry(Cut::middle(width), Layout::in_memory(Entry::ALL[width % 3], 1 + width % 4))
+    });
+}
+
+#[test]
+fn the_bound_on_level_states_covers_the_published_recurrences() {
+    // The orders are Tromp and Farnebäck's.
+    for (width, order) in (1..).zip([3, 7, 19, 57, 217, 791]) {
+        assert!((order..=2 * order).contains(&level_states(width)), "{}", level_states(width));
+    }
+}
+
+/// Snapshots are the vector's bytes, so if this fails, old checkpoints would resume wrongly: the
+/// change needs a new format version and a migration, not new checksums. These are of snapshots that
+/// the first release wrote, in which the left half leads.
+#[test]
+fn large_snapshots_keep_their_layout() {
+    for (route, entry, checksum) in [
+        (route(10, 8, 8, 0, Ending::Join), Entry::Bits64, 7196190687423619579),
+        (route(9, 8, 8, (1 << 31) - 1, Ending::Join), Entry::Bits32, 6529534011374003059),
+    ] {
+        let mut engine = engine(route, Layout::in_memory(entry, 1));
+        finish(engine.start(route, None).unwrap(), &Job::new());
+        let bytes = engine.resident.as_mut().unwrap().bytes(1);
+        assert_eq!(xxhash_rust::xxh3::xxh3_64(bytes), checksum, "{route:?}");
+    }
+}

@@ -1,0 +1,45 @@
+//! The threads that an engine counts on.
+
+use std::sync::{Mutex, PoisonError};
+
+use rayon::prelude::*;
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use crate::go::Error;
+
+/// The caller's pool if that has the right size, and otherwise one of its own. Every thread that
+/// allocates keeps some memory, so work must not spread over more threads than were planned for.
+pub struct Threads(Option<ThreadPool>);
+
+impl Threads {
+    pub fn new(threads: usize) -> Result<Self, Error> {
+        let own = || ThreadPoolBuilder::new().num_threads(threads).build();
+        let pool = (threads != rayon::current_num_threads()).then(own).transpose();
+        pool.map(Self).map_err(|error| Error::NoThreads { threads, cause: error.to_string() })
+    }
+
+    pub fn run<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
+        match &self.0 {
+            Some(pool) => pool.install(work),
+            None => work(),
+        }
+    }
+}
+
+/// Gives each item, in order, to the first worker that is free.
+pub fn share_out<W: Send, T: Send>(
+    workers: &mut [W],
+    items: impl Iterator<Item = T> + Send,
+    work: impl Fn(&mut W, T) + Sync,
+) {
+    if let [worker] = workers {
+        return items.for_each(|item| work(worker, item));
+    }
+    let items = Mutex::new(items);
+    let next = || items.lock().unwrap_or_else(PoisonError::into_inner).next();
+    workers.par_iter_mut().with_max_len(1).for_each(|worker| {
+        while let Some(item) = next() {
+            work(worker, item);
+        }
+    });
+}

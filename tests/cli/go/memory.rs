@@ -1,0 +1,35 @@
+//! `--memory` is a limit, whatever the board and the threads.
+
+use super::least_memory;
+use crate::common::{gridcount, run, shell, stdout};
+
+/// From the line that `--time` prints.
+fn peak_bytes(stderr: &str) -> f64 {
+    let peak = stderr.split("peak memory ").nth(1).and_then(|it| it.split_once(" MiB"));
+    peak.unwrap().0.parse::<f64>().unwrap() * f64::from(1 << 20)
+}
+
+#[test]
+fn the_peak_stays_under_the_limit() {
+    const SEED: u64 = 12;
+    let mut random = fastrand::Rng::with_seed(SEED);
+    for board in
+        ["9x30", "10x11", "11x12 --modulus 32003", "10 --verify", "table 9..14 --rows 9", "3x20000"]
+    {
+        let (least, expected) = (least_memory(board), stdout(&format!("go {board}")));
+        for threads in [random.usize(2..=16), random.usize(64..=256)] {
+            let limit = least + random.u64(0..=least / 8 * threads.min(32) as u64);
+            let case = format!("go {board} -t {threads} --memory {limit} --time");
+            let run = run(&mut gridcount(&case));
+            assert_eq!(run.stdout, expected, "seed {SEED}: {case}: {}", run.stderr);
+            assert!(peak_bytes(&run.stderr) <= limit as f64, "seed {SEED}: {case}: {}", run.stderr);
+        }
+    }
+}
+
+#[test]
+fn threads_give_way_before_a_count_is_refused() {
+    let run = run(&mut gridcount("go 11 -t 64 --memory 200M"));
+    assert!(run.status == Some(0) && run.stderr.contains("no memory for more"), "{}", run.stderr);
+    assert_eq!(shell("ulimit -v 1000000; gridcount go 5 -t 32").stdout, "414295148741\n");
+}

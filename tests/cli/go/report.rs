@@ -1,0 +1,54 @@
+//! `--report FILE`.
+
+use std::fs;
+
+use serde_json::Value;
+use tempfile::tempdir;
+
+use super::{parsed, published};
+use crate::common::{assert_fails, run, stdout};
+
+#[test]
+fn a_report_has_the_residues_of_parts_and_the_manual_combines_them() {
+    let folder = tempdir().unwrap();
+    let path = folder.path().join("report.json");
+    let table = format!("go table 7..8 --rows 7 --checkpoint {}", folder.path().display());
+    stdout(&format!("{table} --part 1/2"));
+    stdout(&format!("{table} --verify --report {}", path.display()));
+    let text = fs::read_to_string(&path).unwrap();
+    let report: Value = serde_json::from_str(&text).unwrap();
+    assert_eq!(report["version"], env!("CARGO_PKG_VERSION"));
+    assert!(
+        report["command"][2] == "table"
+            && report["machine"]["cores"].is_u64()
+            && report["seconds"].is_f64()
+    );
+    let last = &report["results"][1];
+    assert!(last["count"] == published::count(7, 8) && last["exact"] == false);
+    assert!(last["checks"][0]["spare_bits"].as_u64() >= Some(30));
+    assert_eq!(last["checks"][1]["residue"], parsed("go 7x8 --modulus 1073741789")["residue"]);
+
+    let manual = include_str!("../../../docs/results.md");
+    let script = manual.split("```python").nth(1).and_then(|it| it.split("```").next()).unwrap();
+    let check = || run(assert_cmd::Command::new("python3").args(["-c", script]).arg(&path));
+    assert_eq!(check().stdout, "7 7 agrees\n7 8 agrees\n");
+    let residue = &last["residues"][0]["residue"];
+    fs::write(&path, text.replace(&residue.to_string(), "\"1\"")).unwrap();
+    assert_ne!(check().status, Some(0));
+}
+
+#[test]
+fn a_report_says_that_a_sweep_was_exact_and_is_replaced_only_when_complete() {
+    let folder = tempdir().unwrap();
+    let path = folder.path().join("report.json");
+    stdout(&format!("go 3 --report {}", path.display()));
+    let text = fs::read_to_string(&path).unwrap();
+    let result = &serde_json::from_str::<Value>(&text).unwrap()["results"][0];
+    assert!(
+        result["method"] == "one sweep" && result["exact"] == true && result["count"] == "12675"
+    );
+
+    assert_fails(&format!("go 12 --memory 1M --report {}", path.display()), 1, "needs");
+    assert_eq!(fs::read_to_string(&path).unwrap(), text);
+    assert_fails(&format!("go 3 --report {}", folder.path().display()), 1, "cannot write");
+}
