@@ -95,6 +95,7 @@ impl<R: Read> Lines<R> {
     }
 
     /// Moves to the next line, and says whether there is one.
+    #[inline]
     pub fn advance(&mut self) -> Result<bool, Error> {
         self.leave_line()?;
         let mut searched = 0;

@@ -32,6 +32,7 @@ pub(super) fn check_given(
         match first.map_err(|error| (error.kind(), error)) {
             Err((ReadErrorKind::Io(_), error)) => return Err(error),
             Err((ReadErrorKind::Malformed, _)) => {}
+            Ok(Some(maze)) if maze.rows() == 1 && maze.cols() == 1 => {}
             _ => {
                 let error = ReadError::ambiguous(0, "this is a list, whose brackets are no cells");
                 return Err(error.advising("it is meant as one", [Setting::Layout(Layout::List)]));

@@ -2,11 +2,9 @@
 
 use std::borrow::Cow;
 
-use rustc_hash::FxHashMap;
-
 use super::letter_case::{self, upper_case};
+use super::words::Words;
 use super::{LetterCase, ReadError, ReadErrorKind, Rules, token};
-use crate::maze::grid::FIRST_STAND_IN;
 use crate::maze::{Maze, MazeError};
 
 /// A header's word is good for this much memory, or for `TRUST` times the cells that have arrived.
@@ -18,16 +16,13 @@ pub(super) struct Draft {
     pub rules: Rules,
     /// The rows and columns that a header gave.
     pub promised: Option<(usize, usize)>,
-    /// The cells of several characters so far, in the order of their stand-ins.
-    words: Vec<Box<str>>,
-    codes_of_words: FxHashMap<Box<[u8]>, u8>,
+    words: Words,
     pub first_line: u64,
 }
 
 impl Draft {
     pub fn new(rules: Rules, first_line: u64, promised: Option<(usize, usize)>) -> Self {
-        let (words, codes_of_words) = Default::default();
-        Self { maze: Maze::empty(), rules, promised, words, codes_of_words, first_line }
+        Self { maze: Maze::empty(), rules, promised, words: Words::default(), first_line }
     }
 
     pub fn cells(&self) -> usize {
@@ -39,16 +34,15 @@ impl Draft {
         if self.words.is_empty() {
             return Cow::Borrowed(&self.maze.codes);
         }
-        let mut initials: [u8; 256] = std::array::from_fn(|code| code as u8);
-        self.codes_of_words.iter().for_each(|(word, &code)| initials[usize::from(code)] = word[0]);
-        self.maze.codes.iter().map(|&code| initials[usize::from(code)]).collect()
+        let initial = |&code| self.words.initial(self.maze.alphabet.decode(code)).unwrap_or(code);
+        self.maze.codes.iter().map(initial).collect()
     }
 
-    #[inline]
-    pub fn make_room(&mut self, cells: usize) -> Result<(), ReadError> {
+    #[inline(always)]
+    fn make_room(&mut self, cells: usize) -> Result<(), ReadError> {
         let codes = &mut self.maze.codes;
         if codes.capacity() - codes.len() < cells {
-            let promised = self.promised.map_or(0, |(rows, cols)| rows * cols);
+            let promised = self.promised.map_or(0, |(rows, cols)| rows.saturating_mul(cols));
             let trusted = promised.min(MIN_TRUSTED_BYTES.max(codes.len().saturating_mul(TRUST)));
             codes
                 .try_reserve(cells.max(trusted.saturating_sub(codes.len())))
@@ -62,6 +56,17 @@ impl Draft {
     pub fn push_ascii(&mut self, text: &[u8]) -> Result<(), ReadError> {
         self.make_room(text.len())?;
         self.maze.codes.extend_from_slice(text);
+        Ok(())
+    }
+
+    /// The same, for bytes that are not side by side.
+    #[inline]
+    pub fn extend_ascii(
+        &mut self,
+        cells: impl ExactSizeIterator<Item = u8>,
+    ) -> Result<(), ReadError> {
+        self.make_room(cells.len())?;
+        self.maze.codes.extend(cells);
         Ok(())
     }
 
@@ -80,11 +85,11 @@ impl Draft {
     }
 
     /// Adds one cell, however many characters it has.
-    #[inline]
+    #[inline(always)]
     pub fn push_cell(&mut self, word: &[u8]) -> Result<(), ReadError> {
         let code = match word {
             &[cell @ b' '..=b'~'] => cell,
-            _ if let Some(&code) = self.codes_of_words.get(word) => code,
+            _ if let Some(code) = self.words.code(word) => code,
             _ => self.learn(word)?,
         };
         self.make_room(1)?;
@@ -92,22 +97,17 @@ impl Draft {
         Ok(())
     }
 
+    #[cold]
     fn learn(&mut self, word: &[u8]) -> Result<u8, ReadError> {
-        let text: String = token::chars(word).map(|cell| self.fold(cell)).collect();
-        if let Some(cell) =
-            text.chars().find(|&c| c.is_control() || c == char::REPLACEMENT_CHARACTER)
-        {
-            return Err(self.refusal(MazeError::NotACell(cell)));
-        }
-        let cell = text.parse().ok().filter(|&cell| cell < FIRST_STAND_IN).unwrap_or_else(|| {
-            let known = self.words.iter().position(|known| **known == text);
-            stand_in(known.unwrap_or_else(|| {
-                self.words.push(text.into());
-                self.words.len() - 1
-            }))
-        });
+        let text = match str::from_utf8(word) {
+            Ok(text) if self.rules.letter_case != Some(LetterCase::Fold) => Cow::Borrowed(text),
+            _ => token::chars(word).map(|cell| self.fold(cell)).collect(),
+        };
+        let is_unprintable =
+            |&cell: &char| cell.is_control() || cell == char::REPLACEMENT_CHARACTER;
+        let cell = text.chars().find(is_unprintable).unwrap_or_else(|| self.words.character(&text));
         let code = self.encode(cell)?;
-        self.codes_of_words.insert(word.into(), code);
+        self.words.remember(word, code);
         Ok(code)
     }
 
@@ -135,7 +135,7 @@ impl Draft {
     pub fn finish(mut self, cols: usize) -> Result<Maze, ReadError> {
         (self.maze.rows, self.maze.cols) = (self.cells() / cols, cols);
         if !self.words.is_empty() {
-            self.sort_words();
+            self.words.move_into(&mut self.maze.alphabet);
         }
         match self.rules.letter_case {
             Some(LetterCase::Fold) => self.maze.codes.make_ascii_uppercase(),
@@ -150,21 +150,4 @@ impl Draft {
         }
         Ok(self.maze)
     }
-
-    /// Palindromes are listed in the order of their stand-ins. Shorter words come first, so that
-    /// numbers ascend.
-    fn sort_words(&mut self) {
-        let mut sorted: Vec<_> = (FIRST_STAND_IN..).zip(std::mem::take(&mut self.words)).collect();
-        sorted.sort_unstable_by(|(_, a), (_, b)| (a.len(), a).cmp(&(b.len(), b)));
-        for cell in &mut self.maze.alphabet.wide {
-            if let Some(rank) = sorted.iter().position(|(before, _)| before == cell) {
-                *cell = stand_in(rank);
-            }
-        }
-        self.maze.alphabet.words = sorted.into_iter().map(|(_, word)| word).collect();
-    }
-}
-
-fn stand_in(index: usize) -> char {
-    (FIRST_STAND_IN..).nth(index).expect("a maze has few words")
 }

@@ -20,7 +20,11 @@ pub(super) fn folded(word: &str) -> String {
 }
 
 /// Two cells that differ only in case, fit to show in a message.
+#[inline]
 pub(super) fn in_both_cases(maze: &Maze) -> Option<String> {
+    if maze.alphabet.wide.is_empty() && all_upper_case(&maze.codes).is_some() {
+        return None;
+    }
     letter_in_both_cases(maze)
         .map(|lower| format!("a letter in both cases, {:?} and {lower:?}", upper_case(lower)))
         .or_else(|| word_in_both_cases(&maze.alphabet.words))
@@ -30,9 +34,7 @@ fn letter_in_both_cases(maze: &Maze) -> Option<char> {
     let has_any = |first: u8| {
         maze.codes.iter().fold(false, |found, code| found | (code.wrapping_sub(first) < 26))
     };
-    if maze.alphabet.wide.is_empty()
-        && (all_upper_case(&maze.codes).is_some() || !has_any(b'a') || !has_any(b'A'))
-    {
+    if maze.alphabet.wide.len() == maze.alphabet.words.len() && !(has_any(b'a') && has_any(b'A')) {
         return None;
     }
     let mut seen = [false; 256];

@@ -57,6 +57,7 @@ impl<R: Read> Lines<R> {
     }
 
     /// Moves to the first word of the next line, and says whether there is such a line.
+    #[inline]
     pub fn advance(&mut self) -> Result<bool, ReadError> {
         let more = self.text.advance().map_err(|error| {
             ReadError::from_text(error, self.number() + 1, " or a header; put each row on a line")

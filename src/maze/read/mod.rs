@@ -19,6 +19,7 @@ mod tests;
 mod token;
 mod utf16;
 mod walls;
+mod words;
 
 use std::fmt;
 use std::io::Read;

@@ -21,6 +21,7 @@ impl Run {
     }
 
     /// Takes cells from the current line. Once the maze has `full` cells, a number is left unread.
+    #[inline]
     pub fn take(
         draft: &mut Draft,
         lines: &mut Lines<impl Read>,

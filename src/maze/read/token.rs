@@ -46,13 +46,17 @@ fn span(text: &[u8], test: impl Fn(char) -> bool) -> usize {
 /// The length of the separators that `text` starts with.
 #[inline]
 pub(super) fn gap(text: &[u8]) -> usize {
-    span(text, separates)
+    if text.first().is_none_or(u8::is_ascii_alphanumeric) { 0 } else { span(text, separates) }
 }
 
 /// What comes before the first separator.
 #[inline]
 pub(super) fn word(text: &[u8]) -> &[u8] {
-    &text[..span(text, |c| !separates(c))]
+    let plain = text.iter().take_while(|byte| byte.is_ascii_alphanumeric()).count();
+    match text[plain..] {
+        [] | [b' ' | b',', ..] => &text[..plain],
+        _ => &text[..plain + span(&text[plain..], |c| !separates(c))],
+    }
 }
 
 pub(super) fn words(mut text: &[u8]) -> impl Iterator<Item = &[u8]> {
@@ -88,9 +92,11 @@ pub(super) fn all_printable(text: &[u8]) -> bool {
 /// Whether `text` is printable ASCII with no separator in it.
 #[inline]
 pub(super) fn is_ascii_word(text: &[u8]) -> bool {
-    let separates = |byte: u8| b" ,;|\"".iter().fold(false, |found, &mark| found | (byte == mark));
-    all_letters(text)
-        || (all_printable(text) && !text.iter().fold(false, |found, &byte| found | separates(byte)))
+    let is_odd = |byte: u8| {
+        let separates = (byte == b',') | (byte == b';') | (byte == b'|') | (byte == b'"');
+        u8::from(separates | (byte.wrapping_sub(b'!') > b'~' - b'!'))
+    };
+    all_letters(text) || text.iter().fold(0, |found, &byte| found | is_odd(byte)) == 0
 }
 
 pub(super) fn count_chars(text: &[u8]) -> usize {

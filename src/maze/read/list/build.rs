@@ -18,6 +18,10 @@ pub(super) fn of_cells(table: &Table, rules: Rules) -> Result<Maze, ReadError> {
             let cause = "a string of several characters stands where a cell should";
             return Err(ReadError::malformed(table.line_of(group), cause));
         }
+        if let Some(cells) = table.ascii_cells(group) {
+            draft.extend_ascii(cells)?;
+            continue;
+        }
         for (place, item) in table.items(group) {
             draft.push_cell(item).map_err(|error| error.on_line(table.line_at(place)))?;
         }
@@ -36,11 +40,13 @@ pub(super) fn of_strings(table: &Table, group: &Group, rules: Rules) -> Result<M
     let mut draft = Draft::new(rules, table.line_of(group), None);
     let mut cols = 0;
     for (rows, (place, row)) in (1..).zip(table.items(group)) {
+        if rows == 1 {
+            draft.promised = Some((group.items, row.len()));
+        }
         let before = draft.cells();
         let pushed = push_row(&mut draft, row).and_then(|()| {
             if rows == 1 {
                 cols = draft.cells();
-                draft.promised = Some((group.items, cols));
             }
             check_row(rows, draft.cells() - before, cols)
         });
@@ -61,6 +67,7 @@ fn push_row(draft: &mut Draft, row: &[u8]) -> Result<(), ReadError> {
     }
 }
 
+#[inline]
 fn check_row(number: usize, cells: usize, cols: usize) -> Result<(), ReadError> {
     if cells != cols {
         let cause =

@@ -126,11 +126,16 @@ fn look(scanner: &mut Scanner<impl Read>, rules: Rules) -> Result<Verdict, ReadE
     scanner.take();
     let second = scanner.peek()?;
     let has_more = second == Token::Comma || (second == first && !is_name);
-    Ok(if (depth > 1 && !is_name) || (has_more && (is_below || first == Token::Quoted)) {
-        Verdict::Yes
-    } else if has_more || first == Token::Quoted || (depth > 1 && rules.letters_only()) {
-        Verdict::Maybe
-    } else {
-        Verdict::No
-    })
+    Ok(
+        if (depth > 1 && !is_name)
+            || (is_below && second == Token::Comma)
+            || (has_more && first == Token::Quoted)
+        {
+            Verdict::Yes
+        } else if has_more || first == Token::Quoted || (depth > 1 && rules.letters_only()) {
+            Verdict::Maybe
+        } else {
+            Verdict::No
+        },
+    )
 }

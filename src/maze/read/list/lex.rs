@@ -39,12 +39,8 @@ pub(super) fn lex(text: &[u8], is_all: bool) -> Option<(Token, usize)> {
         [b' ' | b'\t', ..] => {
             return Some((Token::Space, span(text, |byte| b" \t".contains(&byte))));
         }
-        [b',', ..] => Token::Comma,
+        [first, ..] if let Some(token) = punctuation(first) => token,
         [b'\n', ..] => Token::LineEnd,
-        [b'[', ..] => Token::Open { closer: b']' },
-        [b'{', ..] => Token::Open { closer: b'}' },
-        [b'(', ..] => Token::Open { closer: b')' },
-        [closer @ (b']' | b'}' | b')'), ..] => Token::Close(closer),
         [quote @ (b'"' | b'\''), ..] => return quoted(text, quote).or(cut_off(Token::Other, 1)),
         [b'\r', ..] => {
             let returns = span(&text[..text.len().min(MAX_RETURNS)], |byte| byte == b'\r');
@@ -63,6 +59,18 @@ pub(super) fn lex(text: &[u8], is_all: bool) -> Option<(Token, usize)> {
     Some((token, 1))
 }
 
+#[inline(always)]
+pub(super) fn punctuation(byte: u8) -> Option<Token> {
+    match byte {
+        b',' => Some(Token::Comma),
+        b'[' => Some(Token::Open { closer: b']' }),
+        b'{' => Some(Token::Open { closer: b'}' }),
+        b'(' => Some(Token::Open { closer: b')' }),
+        b']' | b'}' | b')' => Some(Token::Close(byte)),
+        _ => None,
+    }
+}
+
 #[inline]
 pub(super) fn span(text: &[u8], test: impl Fn(u8) -> bool) -> usize {
     text.iter().position(|&byte| !test(byte)).unwrap_or(text.len())
@@ -74,10 +82,6 @@ fn is_in_word(byte: u8) -> bool {
 
 /// A quote that its line does not close is [`Token::Other`].
 fn quoted(text: &[u8], quote: u8) -> Option<(Token, usize)> {
-    if matches!(*text, [_, cell, end, ..] if end == quote && cell >= b' ' && cell != b'\\' && cell != quote)
-    {
-        return Some((Token::Quoted, 3));
-    }
     let mut len = 1;
     loop {
         len += memchr::memchr3(quote, b'\n', b'\r', &text[len..])? + 1;

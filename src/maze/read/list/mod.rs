@@ -11,7 +11,9 @@ mod build;
 mod frame;
 mod item;
 mod lex;
+mod numbers;
 mod scanner;
+mod simple;
 mod table;
 
 use std::io::Read;

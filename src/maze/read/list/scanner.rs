@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::io::Read;
 
-use super::lex::{Token, lex};
+use super::lex::{Token, lex, punctuation};
 use crate::maze::read::utf16::Mended;
 use crate::maze::read::{ReadError, token};
 use crate::text;
@@ -35,8 +35,12 @@ impl<'a, R: Read> Scanner<'a, R> {
 
     /// Passes over bytes that hold no line end.
     pub fn skip(&mut self, len: usize) {
+        self.skip_lines(len, 0);
+    }
+
+    pub fn skip_lines(&mut self, len: usize, lines: u64) {
         self.token = None;
-        self.text.skip(len, 0);
+        self.text.skip(len, lines);
     }
 
     pub fn read_more(&mut self) -> Result<bool, ReadError> {
@@ -88,8 +92,19 @@ impl<'a, R: Read> Scanner<'a, R> {
     }
 
     /// Moves to the next token that is not blank or a comment.
-    #[inline]
+    #[inline(always)]
     pub fn peek(&mut self) -> Result<Token, ReadError> {
+        if let [b' ', b'[', ..] = self.ahead() {
+            self.skip(1);
+        }
+        let Some(token) = self.ahead().first().copied().and_then(punctuation) else {
+            return self.pass_blanks();
+        };
+        self.token = Some((token, 1));
+        Ok(token)
+    }
+
+    fn pass_blanks(&mut self) -> Result<Token, ReadError> {
         loop {
             match self.raw()? {
                 Token::Space | Token::LineEnd => self.take(),

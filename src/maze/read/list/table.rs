@@ -3,10 +3,11 @@
 use std::io::Read;
 use std::ops::Range;
 
-use super::MAX_DEPTH;
 use super::item::{self, Unquoted};
-use super::lex::{Token, span};
+use super::lex::Token;
 use super::scanner::Scanner;
+use super::simple::{Item, SimpleItems};
+use super::{MAX_DEPTH, numbers};
 use crate::maze::read::{ReadError, token};
 use crate::maze::{Maze, MazeError};
 
@@ -73,6 +74,15 @@ impl Table {
         })
     }
 
+    /// The items of a group, if each is one printable ASCII character.
+    pub fn ascii_cells(&self, group: &Group) -> Option<impl ExactSizeIterator<Item = u8>> {
+        let cells = self.text[group.place.clone()].as_chunks().0.iter().map(|&[cell, _]| cell);
+        let is_printable = || {
+            cells.clone().fold(0, |worst, cell| cell.wrapping_sub(b' ').max(worst)) <= b'~' - b' '
+        };
+        (group.place.len() == 2 * group.items && is_printable()).then_some(cells)
+    }
+
     /// The line of the input on which the item at `place` stood.
     pub fn line_at(&self, place: usize) -> u64 {
         self.lines[self.lines.partition_point(|&(start, _)| start <= place) - 1].1
@@ -93,24 +103,25 @@ impl Table {
         // NumPy prints no commas. One that is missing among others joins two strings.
         let mut has_commas = None;
         loop {
-            let token = scanner.peek()?;
-            if self.lines.last().is_none_or(|&(_, line)| line != scanner.line()) {
-                self.lines.push((self.text.len(), scanner.line()));
-            }
             self.text.try_reserve(scanner.ahead().len() + 1).map_err(ReadError::io)?;
-            self.push_item(scanner, token, &mut group, is_code)?;
-            scanner.take();
-            if has_commas != Some(false) {
-                let len = self.push_simple_items(scanner.ahead(), &mut group);
-                scanner.skip(len);
-                has_commas = has_commas.or((len > 0).then_some(true));
-            }
             // No cell needs more than four bytes and an end, unless it is a long word.
             if group.items.max(self.groups.len()) > Maze::MAX_SIDE
                 || self.text.len() / 5 > Maze::MAX_CELLS
             {
                 return Err(ReadError::malformed(scanner.line(), MazeError::TooLarge));
             }
+            if has_commas != Some(false) {
+                let before = group.items;
+                if self.push_simple_items(scanner, closer, &mut group) {
+                    break;
+                } else if group.items > before {
+                    has_commas = Some(true);
+                    if scanner.close(closer)? {
+                        break;
+                    }
+                }
+            }
+            self.push_item(scanner, &mut group, is_code)?;
             let has_comma = scanner.comma()?;
             if scanner.close(closer)? {
                 break;
@@ -126,11 +137,12 @@ impl Table {
 
     fn push_item(
         &mut self,
-        scanner: &Scanner<impl Read>,
-        token: Token,
+        scanner: &mut Scanner<impl Read>,
         group: &mut Group,
         is_code: bool,
     ) -> Result<(), ReadError> {
+        let token = scanner.peek()?;
+        self.note_line(scanner.line());
         let refuse = |cause: &str| Err(ReadError::malformed(scanner.line(), cause));
         let start = self.text.len();
         match (token, scanner.spelling()) {
@@ -165,39 +177,67 @@ impl Table {
         }
         self.text.push(END);
         group.items += 1;
+        scanner.take();
         Ok(())
     }
 
-    /// Takes a run of `, "x"` and `, 12`, which is nearly all of most lists. Returns its length.
-    fn push_simple_items(&mut self, input: &[u8], group: &mut Group) -> usize {
-        let (mut rest, mut strings, mut numbers) = (input, 0, 0);
-        while let [b',', b' ', item @ ..] | [b',', item @ ..] = rest {
-            match item {
-                &[open @ (b'"' | b'\''), cell @ b' '..=b'~', close, ..]
-                    if open == close && cell != open && cell != b'\\' =>
-                {
-                    self.text.extend_from_slice(&[cell, END]);
-                    (rest, strings) = (&item[3..], strings + 1);
-                }
-                &[digit @ b'0'..=b'9', b',' | b']' | b'}', ..] => {
-                    self.text.extend_from_slice(&[digit, END]);
-                    (rest, numbers) = (&item[1..], numbers + 1);
-                }
-                [b'1'..=b'9', ..] => {
-                    let (number, after) = item.split_at(span(item, |byte| byte.is_ascii_digit()));
-                    let [b',' | b']' | b'}', ..] = after else { break };
-                    number.iter().for_each(|&digit| self.text.push(digit));
-                    self.text.push(END);
-                    (rest, numbers) = (after, numbers + 1);
-                }
-                _ => break,
-            }
+    /// Says whether the list has been closed. Only rows and groups are told their line exactly.
+    fn push_simple_items(
+        &mut self,
+        scanner: &mut Scanner<impl Read>,
+        closer: u8,
+        group: &mut Group,
+    ) -> bool {
+        let (line, mut items) = (scanner.line(), SimpleItems::new(scanner.ahead(), closer));
+        self.note_line(line);
+        let mut count = 0;
+        // A search that fails may cover the whole row, so it is not made for every item.
+        if group.items == 0
+            && let Some(run) = numbers::run(items.rest, closer)
+        {
+            count = numbers::copy(run, END, &mut self.text);
+            items.rest = &items.rest[run.len()..];
         }
-        if strings > 0 {
+        let (mut has_character, mut has_number) = (false, count > 0);
+        for (item, lines) in items.by_ref() {
+            match item {
+                Item::Character(cell) => {
+                    if group.has_long_string() {
+                        self.note_line(line + lines);
+                    }
+                    self.text.extend_from_slice(&[cell, END]);
+                    has_character = true;
+                }
+                Item::Digit(cell) => {
+                    self.text.extend_from_slice(&[cell, END]);
+                    has_number = true;
+                }
+                Item::Number(digits) => {
+                    digits.iter().for_each(|&digit| self.text.push(digit));
+                    self.text.push(END);
+                    has_number = true;
+                }
+                Item::String(string) => {
+                    self.note_line(line + lines);
+                    self.text.extend_from_slice(string);
+                    self.text.push(END);
+                    group.add_string(string.len());
+                }
+            }
+            count += 1;
+        }
+        if has_character {
             group.add_string(1);
         }
-        group.has_number |= numbers > 0;
-        group.items += strings + numbers;
-        input.len() - rest.len()
+        (group.items, group.has_number) = (group.items + count, group.has_number | has_number);
+        let SimpleItems { rest, lines, is_closed, .. } = items;
+        scanner.skip_lines(scanner.ahead().len() - rest.len(), lines);
+        is_closed
+    }
+
+    fn note_line(&mut self, line: u64) {
+        if self.lines.last().is_none_or(|&(_, known)| known != line) {
+            self.lines.push((self.text.len(), line));
+        }
     }
 }
