@@ -54,7 +54,7 @@ fn is_plain_word(word: &[u8]) -> bool {
     (is_number && !word.ends_with(b".")) || token::chars(word).all(char::is_alphanumeric)
 }
 
-/// A row with no header has several words, and not all are one character. `next` is the line below.
+/// A row with no header has several words, and not all are one character. `next` is the next row.
 #[cold]
 pub(super) fn several_words(line: u64, row: &[u8], next: &[u8]) -> ReadError {
     let words = token::words(row).count();

@@ -113,7 +113,8 @@ impl Bare {
         }
         if run.words > 1 && run.longest_word > 1 {
             let row = lines.rest().to_vec();
-            lines.advance()?;
+            lines.consume_line();
+            lines.seek()?;
             return Err(advice::several_words(line, &row, lines.rest()));
         }
         Ok(run)

@@ -45,6 +45,7 @@ fn all_advice_leads_to_a_maze_that_may_be_meant() {
         ("X,,Z\nZ,,X", &[]),
         ("Sample\nAB\nBA", &[]),
         ("Sample Input\nAB\nBA", &[]),
+        ("Sample Input\n\nAB\nBA", &[]),
         ("2\nA.B\nBA", &[]),
         ("2\n2\nAB\n2\nAB\nBA", &[]),
         ("2 3 ABC ABC ABC", &[]),
