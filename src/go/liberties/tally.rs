@@ -74,7 +74,7 @@ impl Tally {
     }
 
     /// Adds each of `counts`, with `stones` more stones, to the one of `sums` that is its target.
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn scatter(
         self,
         shape: Shape,
@@ -86,13 +86,12 @@ impl Tally {
         let shift = self.term(stones) * shape.limbs;
         match self.modulus {
             Some(modulus) => {
-                let wrapped = modulus.get() as u64;
-                let largest = u64::try_from(modulus.get()).unwrap_or(u64::MAX);
+                // 2^64 becomes 0, which makes both cases a wrapping sum.
+                let modulus = modulus.get() as u64;
                 scatter(shape.words(), shift, counts, targets, sums, |sum, word, _| {
-                    let (sum, carry) = sum.overflowing_add(word);
-                    let excess =
-                        std::hint::select_unpredictable(carry | (sum > largest), wrapped, 0);
-                    (sum.wrapping_sub(excess), false)
+                    let room = modulus.wrapping_sub(word);
+                    let (over, under) = (sum.wrapping_sub(room), sum.wrapping_add(word));
+                    (std::hint::select_unpredictable(sum > room, over, under), false)
                 });
             }
             None if shape.limbs == 1 => {

@@ -2,14 +2,13 @@
 //! element leaves unchanged. A plain count is the case of a group of one.
 
 use dashu_int::UBig;
-use num_modular::ModularUnaryOps;
 
 use super::symmetry::{self, Motion};
 use super::topology::Grid;
 use super::{Ground, Positions, Topology, check_points};
 use crate::go::liberties::{self, Counts, Engine, Tally};
 use crate::go::{self, Board, Error, Options};
-use crate::{Count, Job, Modulus};
+use crate::{Count, Job, Modulus, crt};
 
 /// Up to this many points, an exact count is quicker than two residues.
 const SHORT_BOARD: u64 = if cfg!(test) { 12 } else { 500 };
@@ -82,7 +81,8 @@ impl<'a> Burnside<'a> {
         let mut sums = self.sum(first, job)?;
         if let Some((odd, even)) = first.zip(second) {
             for (sum, other) in sums.iter_mut().zip(self.sum(second, job)?) {
-                *sum = combine((sum, odd), (&other, even));
+                let residues = [(odd, Count(std::mem::take(sum))), (even, Count(other))];
+                *sum = crt::combine(residues.map(|(modulus, it)| (modulus, modulus.residue(&it))));
             }
         }
         let mean = |sum: UBig| match &sum % self.order() {
@@ -167,12 +167,4 @@ impl<'a> Burnside<'a> {
 
 fn sweep_options(engine: &Engine, modulus: Option<Modulus>) -> Options {
     modulus.into_iter().fold(Options::new().memory(engine.memory_beside_plans()), Options::modulus)
-}
-
-/// A number with the one residue under an odd modulus, and the other under a power of two.
-fn combine((a, odd): (&UBig, Modulus), (b, even): (&UBig, Modulus)) -> UBig {
-    let (odd, even) = (odd.get(), even.get());
-    let missing = (b % even + even - a % even) % even;
-    let inverse = odd.invm(&even).expect("an odd number is prime to a power of two");
-    a + UBig::from(missing * inverse % even) * odd
 }

@@ -13,7 +13,7 @@ use crate::Job;
 use crate::go::Error;
 
 /// The search may weigh one move for this many states of the best order so far.
-const STATES_PER_MOVE: f64 = 300.0;
+const STATES_PER_MOVE: f64 = 1000.0;
 /// It never weighs more than this many moves, and this many for each point.
 const MOST_MOVES: u64 = 2_000_000;
 const MOVES_PER_POINT: u64 = 50;

@@ -16,7 +16,7 @@ use crate::go::liberties::order::{Frontier, Route};
 use crate::go::liberties::tally::Shape;
 
 /// The size to aim a bucket at. A worker needs about six times as much.
-const BUCKET_BYTES: f64 = if cfg!(test) { 1e3 } else { 48e3 };
+const BUCKET_BYTES: f64 = if cfg!(test) { 1e3 } else { 24e3 };
 /// However long the counts are, fewer states are not worth dealing.
 const BUCKET_STATES: f64 = if cfg!(test) { 8.0 } else { 128.0 };
 /// Anchors are of no use if they leave buckets this many times too large.

@@ -24,9 +24,6 @@ pub const COLOUR: u8 = BLACK | WHITE;
 /// the string got no liberty.
 pub const LEAVING: u8 = 0x80;
 
-/// Stands for every state with a captured string.
-pub const DEAD: State = everywhere(LEAVING);
-
 const fn everywhere(byte: u8) -> State {
     State::from_ne_bytes([byte; _])
 }

@@ -20,6 +20,8 @@ use crate::go::liberties::{Colour, Network, Point};
 
 /// The most states that a vector holds.
 pub const LANES: usize = 4;
+/// The successors of this many states stay in the first cache.
+pub const BATCH: usize = 64;
 
 pub struct Step {
     pub point: Point,
@@ -76,14 +78,9 @@ impl Step {
 
     /// Writes what each state becomes in each colour. It is dead if it has a [`LEAVING`] bit.
     ///
-    /// The number of states is a multiple of [`LANES`].
+    /// The number of states is a multiple of [`LANES`], and at most [`BATCH`].
     #[inline(always)]
-    pub fn apply<S: Simd, const N: usize>(
-        &self,
-        simd: S,
-        states: &[State],
-        out: &mut [[State; N]; 3],
-    ) {
+    pub fn apply<S: Simd>(&self, simd: S, states: &[State], out: &mut [[State; BATCH]; 3]) {
         let (relabel, keep, place) =
             (repeat(simd, &self.relabel), repeat(simd, &self.keep), repeat(simd, &self.place));
         let own = self.labels.map(
@@ -124,6 +121,6 @@ impl Step {
 
 /// The same bytes for each state of a vector.
 #[inline(always)]
-fn repeat<S: Simd>(simd: S, bytes: &Bytes) -> S::u8s {
+pub fn repeat<S: Simd>(simd: S, bytes: &Bytes) -> S::u8s {
     S::u8s::block_splat(fearless_simd::u8x16::from_slice(simd, bytes))
 }

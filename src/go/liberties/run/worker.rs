@@ -7,15 +7,12 @@ use fearless_simd::Simd;
 use super::index::Index;
 use super::pass::Dealing;
 use super::state::State;
-use super::step::{LANES, Step};
+use super::step::{BATCH, LANES, Step};
 use super::store::{Bucket, Pool, lock};
 use crate::go::Error;
 use crate::go::liberties::Colour;
 use crate::go::liberties::budget::{Budget, Pages};
 use crate::go::liberties::tally::{Shape, Tally};
-
-/// The successors of this many states stay in the first cache.
-const BATCH: usize = 64;
 
 /// States and their counts from row 1 on. Row 0 takes the dead, and is never read.
 #[derive(Default)]
@@ -74,6 +71,7 @@ impl Worker {
         let colours = Colour::ALL.into_iter().filter(|&colour| step.point.colours.has(colour));
         let targets = self.targets.first(3 * len, budget)?;
         let mut index = Index::new(
+            simd,
             self.table.first(Index::table_len(len), budget)?,
             self.spare.states.first(3 * len + 2 + LANES, budget)?,
         );
@@ -83,9 +81,7 @@ impl Worker {
             step.apply(simd, batch, &mut successors);
             for colour in colours.clone() {
                 let targets = &mut targets[colour as usize * len..][start..len];
-                for (target, &state) in targets.iter_mut().zip(&successors[colour as usize]) {
-                    *target = index.number(state);
-                }
+                index.number(simd, &mut successors[colour as usize], targets);
             }
         }
 
