@@ -83,6 +83,9 @@ pub fn run(
     let share = || Some(job.progress());
 
     let (sides, points) = (board.map(|it| (it.rows(), it.cols())), positions.points());
+    if points == 0 {
+        console.note("warning: the board has no points, so its one position is the empty one");
+    }
     let size = match &sides {
         Some((rows, cols)) => vec![("rows", Bare(rows)), ("cols", Bare(cols))],
         None => vec![("points", Bare(&points))],

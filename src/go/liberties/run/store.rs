@@ -10,8 +10,8 @@ use crate::go::Error;
 use crate::go::liberties::budget::Budget;
 
 const CHUNK_WORDS: usize = 512;
-/// A chunk, its place in a bucket's list and in the pool's, and the allocator's record of it.
-const CHUNK_BYTES: u64 = (CHUNK_WORDS * size_of::<u64>() + 80) as u64;
+/// An eighth more covers a chunk's place in the lists, and the allocator's own share.
+const CHUNK_BYTES: u64 = (CHUNK_WORDS * size_of::<u64>() * 9 / 8) as u64;
 /// A bucket with the shortest lists.
 pub const BUCKET_BYTES: u64 = 160;
 

@@ -12,7 +12,7 @@ pub fn diagram(source: impl Read) -> Result<Graph, ReadError> {
     let (mut cells, mut cols) = (Vec::new(), None);
     each_line(source, |_, line| {
         let before = cells.len();
-        read_row(line, &mut cells)?;
+        read_row(str::from_utf8(line).map_err(|_| Fault::NotText)?, &mut cells)?;
         match cells.len() - before {
             0 => Ok(()),
             found => match *cols.get_or_insert(found) {

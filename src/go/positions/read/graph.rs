@@ -26,7 +26,7 @@ struct Draft {
 
 pub fn graph(source: impl Read) -> Result<Graph, ReadError> {
     let mut draft = Draft::default();
-    each_line(source, |line, text| draft.add(line, words::names(text)?))?;
+    each_line(source, |line, bytes| draft.add(line, words::names(bytes)?))?;
     if let Some(line) = draft.header.filter(|_| draft.numbers.len() > 2) {
         return Err(ReadError::Invalid { line, fault: Fault::HeaderOrEdge });
     }

@@ -20,7 +20,7 @@ const MAX_EDGES: usize = 1_000_000;
 /// Gives `each` every line, with its number.
 fn each_line(
     source: impl Read,
-    mut each: impl FnMut(u64, &str) -> Result<(), Fault>,
+    mut each: impl FnMut(u64, &[u8]) -> Result<(), Fault>,
 ) -> Result<(), ReadError> {
     let mut source = source.take(MAX_BYTES + 1);
     let mut lines = Lines::new(&mut source);
@@ -30,10 +30,9 @@ fn each_line(
             Ok(false) => break Ok(()),
             Err(text::Error::Io(error)) => break Err(ReadError::Io(error)),
             Err(text::Error::TooLong) => break Err(ReadError::TooLong),
-            Ok(true) => match str::from_utf8(lines.rest()) {
-                Ok(text) if !text.contains('\0') => each(line, text).err(),
-                _ => Some(Fault::NotText),
-            },
+            Ok(true) if lines.rest().contains(&0) => Some(Fault::NotText),
+            Ok(true) if is_wrapping(lines.rest()) => None,
+            Ok(true) => each(line, lines.rest()).err(),
         };
         if let Some(fault) = fault {
             break Err(ReadError::Invalid { line, fault });
@@ -41,6 +40,11 @@ fn each_line(
     };
     // The limit cuts a line short, so whatever was made of that line does not count.
     if source.limit() == 0 { Err(ReadError::TooLong) } else { outcome }
+}
+
+/// A Markdown fence, or the line in which a spreadsheet names its separator.
+fn is_wrapping(line: &[u8]) -> bool {
+    line.starts_with(b"```") || matches!(line, b"sep=," | b"sep=;" | b"sep=\t")
 }
 
 /// Spaces, and what editors and web pages leave that cannot be seen.

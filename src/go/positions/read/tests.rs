@@ -20,7 +20,8 @@ fn a_diagram_is_the_same_however_it_is_saved() {
         "\u{feff}?x.\r\no#?",
         "\r\r  ? X .  \r\r O\u{a0}# ?\r",
         "?\tX\t.\t\nO\t#\t?\t\n",
-        "?,X,.,,\n,,,,\nO,#,?,,\n",
+        "```text\n?X.\nO#?\n```\n",
+        "sep=,\n?,X,.,,\n,,,,\nO,#,?,,\n",
         "\"?\";\"X\";\".\"\n\"O\";\"#\";\"?\"\n",
     ] {
         assert_eq!(diagram(text.as_bytes()).unwrap(), clean, "{text:?}");
@@ -59,6 +60,7 @@ fn a_graph_is_the_same_however_it_is_saved() {
         assert_eq!(graph(text.as_bytes()).unwrap(), clean, "{text:?}");
     }
     assert_eq!(graph(&b"source target\ntarget sink\n"[..]).unwrap().edges.len(), 2);
+    assert_eq!(graph(&b"\xe4 \xf6\n\xf6 \xfc # Latin-1 \xa9\n\xff"[..]).unwrap(), clean);
     assert_eq!(graph(&b"a A\n"[..]).unwrap().points.len(), 2);
 }
 

@@ -9,7 +9,8 @@ pub struct Name {
 }
 
 /// At most two.
-pub fn names(line: &str) -> Result<Vec<Name>, Fault> {
+pub fn names(line: &[u8]) -> Result<Vec<Name>, Fault> {
+    let line = opaque_text(line);
     let (mut names, mut found) = (Vec::new(), 0);
     let mut rest = line.trim_start_matches(is_separator);
     while !rest.is_empty() && !rest.starts_with('#') {
@@ -29,6 +30,16 @@ pub fn names(line: &str) -> Result<Vec<Name>, Fault> {
         rest = after.trim_start_matches(is_separator);
     }
     if found > 2 { Err(Fault::TooManyNames { found }) } else { Ok(names) }
+}
+
+/// Names are only ever compared, so a byte that is not UTF-8 needs no meaning, just a private
+/// character of its own.
+fn opaque_text(bytes: &[u8]) -> String {
+    let private = |&byte: &u8| char::from_u32(0x10_0000 + u32::from(byte));
+    let chunks = bytes.utf8_chunks();
+    chunks
+        .flat_map(|it| it.valid().chars().chain(it.invalid().iter().filter_map(private)))
+        .collect()
 }
 
 fn is_separator(character: char) -> bool {
