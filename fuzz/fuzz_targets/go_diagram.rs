@@ -13,7 +13,10 @@ fuzz_target!(|data: &[u8]| {
     };
     let Some(text) = str::from_utf8(data).ok().filter(|_| positions.points() <= 30) else { return };
     let swapped = |mark| ".?#OXOX".chars().nth(".?#XOxo".find(mark)?);
-    let rows = text.split(['\r', '\n']).map(|line| line.chars().filter_map(swapped).collect());
+    let lines = text.strip_prefix('\u{feff}').unwrap_or(text).split(['\r', '\n']);
+    let rows = lines
+        .filter(|line| !line.starts_with("```"))
+        .map(|line| line.chars().filter_map(swapped).collect());
     let rows: Vec<Vec<char>> = rows.filter(|row: &Vec<char>| !row.is_empty()).collect();
     let column = |col| rows.iter().rev().map(move |row| row[col]).chain(['\r', '\n']);
     let turned: String = (0..rows.first().map_or(0, Vec::len)).flat_map(column).collect();

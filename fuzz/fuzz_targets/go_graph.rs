@@ -12,6 +12,7 @@ fuzz_target!(|data: &[u8]| {
         Err(error) => return assert!(!error.to_string().contains(char::is_control)),
     };
     let Some(text) = str::from_utf8(data).ok().filter(|_| positions.points() <= 12) else { return };
+    let text = text.strip_prefix('\u{feff}').unwrap_or(text);
     let lines: Vec<&str> = text.split(['\r', '\n']).rev().collect();
     let twice = format!("\u{feff}{0}\r\n{0}", lines.join("\r\n"));
     let utf16: Vec<u8> = twice.encode_utf16().flat_map(u16::to_le_bytes).collect();
