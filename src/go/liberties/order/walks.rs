@@ -40,7 +40,10 @@ pub fn small_branches_first(network: &Network, root: u32) -> Vec<u32> {
         if parents[point as usize].is_none() {
             parents[point as usize] = Some(parent);
             visits.push((point, parent));
+            let siblings = pending.len();
             pending.extend(network.neighbours(point).map(|next| (next, point)));
+            // A hub goes first, because its neighbours wait in the frontier until it is placed.
+            pending[siblings..].sort_by_key(|&(next, _)| network.links(next).len());
         }
     }
     let mut sizes = vec![1u32; network.len()];
