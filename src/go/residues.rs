@@ -15,6 +15,9 @@ const LARGE_BITS: f64 = 30.98;
 /// number that is far too large.
 const SPARE_BITS: f64 = LARGE_BITS;
 
+/// There are enough pairs for this many points.
+const MOST_POINTS_FOR_PAIRS: u64 = 14_400;
+
 /// The primes between 2^14 and 2^15 in pairs, with the bits of all up to each pair. The first pair is
 /// left out, for checks.
 static PAIRS: LazyLock<Vec<([u32; 2], f64)>> = LazyLock::new(|| {
@@ -35,7 +38,7 @@ pub enum Primes {
 
 impl Primes {
     pub fn for_board(board: Board) -> Self {
-        if Self::Pairs.groups_for(board) <= PAIRS.len() { Self::Pairs } else { Self::Large }
+        if board.points() <= MOST_POINTS_FOR_PAIRS { Self::Pairs } else { Self::Large }
     }
 
     /// The primes that a checkpoint lists, if it lists all those of one kind.
@@ -98,7 +101,7 @@ mod tests {
             (1, 1, Primes::Pairs),
             (20, 20, Primes::Pairs),
             (9, 1600, Primes::Pairs),
-            (9, 1700, Primes::Large),
+            (9, 1601, Primes::Large),
         ] {
             let board = Board::new(rows, cols).unwrap();
             let list = kind.list(board);

@@ -80,6 +80,7 @@ pub trait Arithmetic: Copy {
     type Stored: Pod + SimdIntElement + Into<i128>;
     type Line<S: Simd>: SimdInt<S, Element = Self::Stored>;
     const LANES: usize = CACHE_LINE / size_of::<Self::Stored>();
+    const HAS_DIGITS: bool = false;
 
     fn add<S: Simd>(self, a: Self::Line<S>, b: Self::Line<S>) -> Self::Line<S>;
     fn sub<S: Simd>(self, a: Self::Line<S>, b: Self::Line<S>) -> Self::Line<S>;
@@ -87,10 +88,16 @@ pub trait Arithmetic: Copy {
     /// The sum of the products of some entries, as `low + high · 2^64`.
     fn dot<'a>(pairs: impl Iterator<Item = [&'a [Self::Stored]; 2]>) -> [i128; 2];
 
-    /// The width of a digit, where there are several.
+    /// The bits of a line that stay in its plane.
     #[inline(always)]
-    fn digit_bits(self) -> Option<u32> {
-        None
+    fn low_digit<S: Simd>(self, line: Self::Line<S>) -> Self::Line<S> {
+        line
+    }
+
+    /// What a line carries to the plane above.
+    #[inline(always)]
+    fn carry<S: Simd>(self, line: Self::Line<S>) -> Self::Line<S> {
+        line & Self::Stored::default()
     }
 }
 
@@ -145,6 +152,7 @@ pub struct Digits {
 impl Arithmetic for Digits {
     type Stored = i64;
     type Line<S: Simd> = i64x8<S>;
+    const HAS_DIGITS: bool = true;
 
     #[inline(always)]
     fn add<S: Simd>(self, a: i64x8<S>, b: i64x8<S>) -> i64x8<S> {
@@ -172,8 +180,14 @@ impl Arithmetic for Digits {
     }
 
     #[inline(always)]
-    fn digit_bits(self) -> Option<u32> {
-        Some(self.bits)
+    fn low_digit<S: Simd>(self, line: i64x8<S>) -> i64x8<S> {
+        line & ((1 << self.bits) - 1)
+    }
+
+    /// AVX2 shifts only unsigned lanes of this size, so the line is raised and lowered again.
+    #[inline(always)]
+    fn carry<S: Simd>(self, line: i64x8<S>) -> i64x8<S> {
+        ((line ^ i64::MIN).cast_unsigned() >> self.bits).cast_signed() - (1 << (63 - self.bits))
     }
 }
 

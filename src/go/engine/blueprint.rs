@@ -30,7 +30,7 @@ const BLOCK_BYTES: f64 = 24.0;
 /// The outboxes of all threads together take at most this share of a slab, unless one tile needs
 /// more or they are small anyway.
 const OUTBOX_SHARE: f64 = 1.0 / 16.0;
-const SMALL_OUTBOX_LINES: f64 = 5e5;
+const SMALL_OUTBOX_LINES: f64 = 2.5e5;
 /// A smaller share of a pass is not worth waking a thread for.
 const LEAST_LINES_PER_THREAD: f64 = 2000.0;
 

@@ -16,14 +16,15 @@ pub fn write_first_row(panel: &mut Panel, plane: Plane, resting: &[Slot], moving
         .zip(resting)
         .for_each(|(byte, &word)| *byte = word.is_some_and(Word::is_unlinked).into());
     for &slot in &moving.index(Stack::EMPTY).unlinked {
-        *panel.line(plane, slot, moving.lanes) = ones;
+        *panel.write(plane, moving.lanes).line_mut(slot) = ones;
     }
 }
 
 /// Puts the other half in the lanes.
 pub fn transpose(panel: &mut Panel, plane: Plane, lanes: usize) {
+    let mut panel = panel.write(plane, lanes);
     for square in 0..panel.squares() {
-        match panel.square(plane, square, lanes) {
+        match panel.square_mut(square) {
             square if lanes == 32 => transpose_square::<u16, 32>(bytemuck::cast_slice_mut(square)),
             square if lanes == 16 => transpose_square::<u32, 16>(bytemuck::cast_slice_mut(square)),
             square => transpose_square::<u64, 8>(bytemuck::cast_slice_mut(square)),

@@ -17,7 +17,7 @@ use super::shared::{SharedLines, unaligned};
 use super::transfer::Digit;
 use crate::go::engine::arithmetic::{Arithmetic, Lanes};
 use crate::go::engine::tables::{
-    Band, Link, Operand, PanelIndex, Phase, Program, Section, Shape, Tile, bytes,
+    Band, LaneSet, Link, Operand, PanelIndex, Phase, Program, Section, Shape, Tile, bytes,
 };
 use crate::go::engine::vector::{Line, prefetch};
 use crate::go::engine::word::Channel;
@@ -52,15 +52,16 @@ impl<S: Simd, A: Arithmetic> Lanes<S, A> {
     pub fn take(self, turn: &Turn, panel: &mut Panel, registers: &mut [Line], outbox: &mut [Line]) {
         let Turn { phase, digit, tile, band, index, program, .. } = *turn;
         assert!(registers.len() >= program.registers() && outbox.len() >= program.exports());
-        if phase == Phase::Follow {
-            self.load_all(panel, digit, registers);
-        }
         registers[index.len] = Line::ZERO;
+        let mut whole = (phase == Phase::Follow).then_some((&index.all, LaneSet::MAX));
         for section in program.sections() {
             let centre = section.centre.map(|kind| kind.index());
             let wanted = centre.is_none_or(|kind| tile.touches[kind]);
-            if let (Phase::Lead, Some(kind), true) = (phase, centre, wanted) {
-                self.load(panel, digit, &index.by_centre[kind], band.touching[kind], registers);
+            let own = centre
+                .filter(|_| wanted && phase == Phase::Lead)
+                .map(|kind| (&index.by_centre[kind], band.touching[kind]));
+            if let Some((slots, kept)) = whole.take().or(own) {
+                self.load(panel, digit, slots, kept, registers);
             }
             let (registers, results) = (SharedLines::new(registers), section.results());
             // SAFETY: a program names only its own registers and exports, which the buffers hold.
@@ -70,12 +71,21 @@ impl<S: Simd, A: Arithmetic> Lanes<S, A> {
                 }
                 match (phase, centre, wanted) {
                     (Phase::Follow, Some(kind), true) => {
-                        self.store(panel, digit.plane, &index.by_centre[kind], results, registers);
+                        self.store(
+                            panel.write(digit.plane, A::LANES),
+                            &index.by_centre[kind],
+                            results,
+                            registers,
+                        );
                     }
                     (Phase::Lead, Some(_), false) => {
                         results.iter().for_each(|&it| self.set(registers.line(it), self.zero()));
                     }
-                    (_, None, _) => self.store_transposed(panel, digit.plane, results, registers),
+                    (_, None, _) => self.store_transposed(
+                        panel.write(digit.plane, A::LANES),
+                        results,
+                        registers,
+                    ),
                     _ => {}
                 }
             }

@@ -97,17 +97,21 @@ impl Sweeper {
                 },
             };
             let phase = if made % 2 == 1 { Phase::Lead } else { Phase::Follow };
-            Pass {
-                phase,
-                transposes: phase == Phase::Lead && rested != resting,
-                digits: (0..planes).rev().map(digit).collect(),
-                rows: made.div_ceil(2) as usize,
-            }
+            let rows = made.div_ceil(2) as usize;
+            // A plane takes the old carry of the one below, so the top goes first. A plane leads as
+            // soon as the one below has followed, while both are in cache.
+            let turn = |index| 2 * index + if phase == Phase::Follow { 3 } else { 0 };
+            (0..planes)
+                .map(|it| (turn(it), Pass { phase, digit: digit(it), rows }))
+                .collect::<Vec<_>>()
         };
-        let passes: &Vec<_> = &stretch.passes.clone().map(pass).collect();
+        let mut passes: Vec<_> = stretch.passes.clone().flat_map(pass).collect();
+        passes.sort_by_key(|&(turn, _)| std::cmp::Reverse(turn));
+        let passes: &Vec<_> = &passes.into_iter().map(|(_, pass)| pass).collect();
+        let transposes = stretch.passes.start % 2 == 1 && stretch.rested != resting;
         let (registers, outbox) = self.workspace.split_at_mut(self.threads * self.register_lines);
         let mut registers: Vec<_> = registers.chunks_exact_mut(self.register_lines).collect();
-        Passes { numbers: stretch.numbers, tables, job, resting, slab, passes }.run(
+        Passes { numbers: stretch.numbers, tables, job, resting, slab, transposes, passes }.run(
             schedule,
             &mut registers,
             outbox,

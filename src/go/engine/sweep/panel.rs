@@ -22,7 +22,6 @@ pub struct SharedSlab<'a> {
 /// Sole access to one band's squares, in every plane.
 pub struct Panel<'a> {
     slab: &'a SharedSlab<'a>,
-    lines: SharedLines<'a>,
     /// The first line of each, in plane 0.
     squares: Vec<usize>,
 }
@@ -42,48 +41,79 @@ impl<'a> SharedSlab<'a> {
         Plane(index * self.placement.plane_len)
     }
 
+    /// A panel of so many `squares`.
+    ///
     /// # Safety
     ///
     /// `band` must be one of the slab's resting bands, and have no other panel while this one lasts.
-    pub unsafe fn panel(&self, band: &Band) -> Panel<'_> {
-        let mut squares = Vec::new();
+    pub unsafe fn panel(&self, band: &Band, squares: usize) -> Panel<'_> {
+        let mut squares = Vec::with_capacity(squares);
         self.placement.list_squares(self.resting, band, self.lanes, &mut squares);
         assert!(squares.iter().all(|square| square + self.lanes <= self.placement.plane_len));
         if let (true, Some(&first)) = (CHECKED, squares.first()) {
             assert!(self.claimed.lock().is_ok_and(|mut it| it.insert(first)), "a band is in use");
         }
-        Panel { slab: self, lines: self.lines, squares }
+        Panel { slab: self, squares }
     }
 }
 
 impl Panel<'_> {
+    /// `lanes` is the slab's. As a constant, it makes for faster code.
+    #[inline(always)]
+    pub fn read(&self, plane: Plane, lanes: usize) -> PanelPlane<'_, false> {
+        assert!(lanes == self.slab.lanes);
+        PanelPlane { lines: self.slab.lines.skip(plane.0), squares: &self.squares, lanes }
+    }
+
+    #[inline(always)]
+    pub fn write(&mut self, plane: Plane, lanes: usize) -> PanelPlane<'_, true> {
+        let PanelPlane { lines, squares, lanes } = self.read(plane, lanes);
+        PanelPlane { lines, squares, lanes }
+    }
+}
+
+/// A panel's lines in one plane.
+pub struct PanelPlane<'a, const MUTABLE: bool> {
+    lines: SharedLines<'a>,
+    squares: &'a [usize],
+    lanes: usize,
+}
+
+impl<const MUTABLE: bool> PanelPlane<'_, MUTABLE> {
     pub fn squares(&self) -> usize {
         self.squares.len()
     }
 
-    /// `lanes` is the slab's, here and below. As a constant, it makes for faster code.
     #[inline(always)]
-    pub fn square(&mut self, plane: Plane, index: usize, lanes: usize) -> &mut [Line] {
-        assert!(lanes == self.slab.lanes);
-        // SAFETY: the square is within the plane, and the panel has it to itself.
-        unsafe { self.lines.run(plane.0 + self.squares[index], lanes) }
+    pub fn square(&self, index: usize) -> &[Line] {
+        // SAFETY: the square is within the plane, and the panel is borrowed.
+        unsafe { self.lines.run(self.squares[index], self.lanes) }
     }
 
     #[inline(always)]
-    pub fn line(&mut self, plane: Plane, slot: u32, lanes: usize) -> &mut Line {
-        &mut self.square(plane, slot as usize / lanes, lanes)[slot as usize % lanes]
+    pub fn line(&self, slot: u32) -> &Line {
+        &self.square(slot as usize / self.lanes)[slot as usize % self.lanes]
     }
 
     #[inline(always)]
-    pub fn prefetch_square(&self, plane: Plane, index: usize, lanes: usize) {
+    pub fn prefetch_square(&self, index: usize) {
         if let Some(square) = self.squares.get(index) {
-            (0..lanes).for_each(|line| self.lines.prefetch(plane.0 + square + line));
+            (0..self.lanes).for_each(|line| self.lines.prefetch(square + line));
         }
     }
+}
+
+impl PanelPlane<'_, true> {
+    #[inline(always)]
+    pub fn square_mut(&mut self, index: usize) -> &mut [Line] {
+        // SAFETY: the square is within the plane, and the panel is borrowed mutably.
+        unsafe { self.lines.run_mut(self.squares[index], self.lanes) }
+    }
 
     #[inline(always)]
-    pub fn prefetch_line(&self, plane: Plane, slot: u32, lanes: usize) {
-        self.lines.prefetch(plane.0 + self.squares[slot as usize / lanes] + slot as usize % lanes);
+    pub fn line_mut(&mut self, slot: u32) -> &mut Line {
+        let (square, line) = (slot as usize / self.lanes, slot as usize % self.lanes);
+        &mut self.square_mut(square)[line]
     }
 }
 

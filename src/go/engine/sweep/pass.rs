@@ -2,11 +2,10 @@
 //!
 //! ```text
 //! for each tile                                   tiles share no entries
-//!     for each pass                               while the tile is in cache
-//!         for each plane, top first               a plane takes the old carry of the one below
-//!             for each level, deepest first       effects only ever shorten the stack
-//!                 for each band: run the kernel   exports wait in the outbox for the next level
-//!             merge blocks across the seam        if this pass ends a row
+//!     for each pass and plane                     while the tile is in cache
+//!         for each level, deepest first           effects only ever shorten the stack
+//!             for each band: run the kernel       exports wait in the outbox for the next level
+//!         merge blocks across the seam            if this pass ends a row
 //! ```
 #![allow(unsafe_code, reason = "threads change their own bands of the shared slab")]
 
@@ -21,12 +20,10 @@ use crate::go::engine::tables::{Band, Phase, Side, Tables, Tile};
 use crate::go::engine::threads::share_out;
 use crate::go::engine::vector::Line;
 
+/// A pass over one plane.
 pub struct Pass {
     pub phase: Phase,
-    /// Whether the squares have the wrong half in their lanes.
-    pub transposes: bool,
-    /// Top first.
-    pub digits: Vec<Digit>,
+    pub digit: Digit,
     /// The rows so far. Each open block crosses the cut in a row of its own, so deeper stacks hold
     /// only zeros.
     pub rows: usize,
@@ -38,6 +35,8 @@ pub struct Passes<'a> {
     pub job: &'a Job,
     pub resting: Side,
     pub slab: &'a SharedSlab<'a>,
+    /// Whether the squares have the wrong half in their lanes at first.
+    pub transposes: bool,
     pub passes: &'a [Pass],
 }
 
@@ -67,29 +66,24 @@ impl Passes<'_> {
         let mut take = |lines| space.split_off_mut(..lines).expect("the wave fits the outbox");
         let mut outboxes: Vec<_> = wave.iter().map(|task| task.outbox.map(&mut take)).collect();
         let levels = wave.iter().map(|task| task.export_starts.len()).max().unwrap_or(0);
+        if self.transposes {
+            let bands = wave.iter().flat_map(|task| self.tile(task).bands());
+            share_out(registers, bands, |_, band| self.transpose(band));
+        }
         for pass in self.passes {
-            if pass.transposes {
-                let bands = wave.iter().flat_map(|task| self.tile(task).bands());
-                share_out(registers, bands, |_, band| self.transpose(band, pass));
+            for depth in (0..levels.min(pass.rows + 1)).rev() {
+                let pieces = wave.iter().zip(&mut outboxes).flat_map(|(task, [even, odd])| {
+                    let (outbox, inbox) = if depth % 2 == 0 { (even, odd) } else { (odd, even) };
+                    pieces(task, depth, inbox, outbox)
+                });
+                share_out(registers, pieces, |registers, it| self.take_turn(it, pass, registers));
             }
-            for &digit in &pass.digits {
-                for depth in (0..levels.min(pass.rows + 1)).rev() {
-                    let pieces = wave.iter().zip(&mut outboxes).flat_map(|(task, [even, odd])| {
-                        let (outbox, inbox) =
-                            if depth % 2 == 0 { (even, odd) } else { (odd, even) };
-                        pieces(task, depth, inbox, outbox)
-                    });
-                    share_out(registers, pieces, |registers, piece| {
-                        self.take_turn(piece, pass, digit, registers)
-                    });
-                }
-                if pass.phase == Phase::Follow {
-                    share_out(registers, wave.iter(), |_, task| {
-                        self.merge_blocks(self.tile(task), pass.rows, digit.plane)
-                    });
-                }
-                self.job.advance(wave.iter().map(|task| task.lines as u64).sum());
+            if pass.phase == Phase::Follow {
+                share_out(registers, wave.iter(), |_, task| {
+                    self.merge_blocks(self.tile(task), pass.rows, pass.digit.plane)
+                });
             }
+            self.job.advance(wave.iter().map(|task| task.lines as u64).sum());
         }
     }
 
@@ -98,16 +92,17 @@ impl Passes<'_> {
     }
 
     fn panel(&self, band: &Band) -> Panel<'_> {
+        let slots = self.tables.half(self.resting.other()).index(band.stack).len;
         // SAFETY: the schedule has each of the slab's tiles once. Each stage of a wave hands every
         // band, or every tile, to one thread, and drops its panels before the next stage.
-        unsafe { self.slab.panel(band) }
+        unsafe { self.slab.panel(band, slots / self.tables.lanes()) }
     }
 
-    fn take_turn(&self, piece: Piece, pass: &Pass, digit: Digit, registers: &mut [Line]) {
+    fn take_turn(&self, piece: Piece, pass: &Pass, registers: &mut [Line]) {
         if self.job.is_cancelled() {
             return;
         }
-        let Piece { task, depth, .. } = piece;
+        let (task, depth, digit) = (piece.task, piece.depth, pass.digit);
         let (tile, moving) = (self.tile(task), self.resting.other());
         let band = &tile.levels[depth][piece.index];
         let panel = &mut self.panel(band);
@@ -133,10 +128,10 @@ impl Passes<'_> {
         });
     }
 
-    fn transpose(&self, band: &Band, pass: &Pass) {
+    fn transpose(&self, band: &Band) {
         let panel = &mut self.panel(band);
-        for digit in &pass.digits {
-            entries::transpose(panel, digit.plane, self.tables.lanes());
+        for pass in self.passes {
+            entries::transpose(panel, pass.digit.plane, self.tables.lanes());
         }
     }
 

@@ -7,7 +7,10 @@ use crate::go::engine::arithmetic::{Arithmetic, Lanes};
 use crate::go::engine::tables::{Half, Link, Tile};
 use crate::go::engine::vector::Line;
 
-const SLOTS_AHEAD: usize = 8;
+const SLOTS_AT_ONCE: usize = 32;
+
+/// Counts on their way. An unaligned read shifts their lanes, and needs a spare line at each end.
+type Moving = [Line; SLOTS_AT_ONCE + 2];
 
 impl<S: Simd, A: Arithmetic> Lanes<S, A> {
     /// Moves the counts whose blocks merge. `panels` are those of the tile's bands, by level.
@@ -15,6 +18,7 @@ impl<S: Simd, A: Arithmetic> Lanes<S, A> {
     pub fn merge_blocks(self, tile: &Tile, moving: &Half, panels: &mut [Vec<Panel>], plane: Plane) {
         // Levels that have no panels are still out of reach, so nothing moves to them.
         let depths = panels.len();
+        let buffer = &mut [Line::ZERO; SLOTS_AT_ONCE + 2];
         for (depth, level) in tile.levels.iter().enumerate().take(depths) {
             for (source, band) in level.iter().enumerate() {
                 for &(merge, link) in &band.merges {
@@ -29,6 +33,7 @@ impl<S: Simd, A: Arithmetic> Lanes<S, A> {
                         [(depth, source), (after, link.band as usize)],
                         link,
                         slots,
+                        buffer,
                     );
                 }
             }
@@ -43,22 +48,24 @@ impl<S: Simd, A: Arithmetic> Lanes<S, A> {
         [source, target]: [(usize, usize); 2],
         link: Link,
         slots: &[[u32; 2]],
+        moving: &mut Moving,
     ) {
-        let mask = self.only(link.lanes);
-        // An unaligned read of the middle line shifts its lanes.
-        let mut padded = [Line::ZERO; 3];
-        let first = A::LANES.wrapping_add_signed(link.shift.into());
-        for (index, &[from, to]) in slots.iter().enumerate() {
-            if let Some(&[from, to]) = slots.get(index + SLOTS_AHEAD) {
-                panels[source.0][source.1].prefetch_line(plane, from, A::LANES);
-                panels[target.0][target.1].prefetch_line(plane, to, A::LANES);
+        let shift = isize::from(link.shift);
+        let (taken, fed) =
+            (self.only(link.lanes), self.only(link.lanes.rotate_right(shift as u32)));
+        for slots in slots.chunks(SLOTS_AT_ONCE) {
+            let mut from = panels[source.0][source.1].write(plane, A::LANES);
+            for (&[slot, _], moving) in slots.iter().zip(&mut moving[1..]) {
+                let line = from.line_mut(slot);
+                self.set(moving, self.get(line));
+                self.set(line, self.get(line) & !taken);
             }
-            let from = panels[source.0][source.1].line(plane, from, A::LANES);
-            self.set(&mut padded[1], self.get(from) & mask);
-            self.set(from, self.get(from) & !mask);
-            let moved = &bytemuck::must_cast_slice(&padded)[first..][..A::LANES];
-            let to = panels[target.0][target.1].line(plane, to, A::LANES);
-            self.set(to, self.add(self.get(to), A::Line::<S>::from_slice(self.simd, moved)));
+            let mut to = panels[target.0][target.1].write(plane, A::LANES);
+            let shifted = &bytemuck::must_cast_slice(moving)[A::LANES.wrapping_add_signed(shift)..];
+            for (&[_, slot], moved) in slots.iter().zip(shifted.chunks_exact(A::LANES)) {
+                let (line, moved) = (to.line_mut(slot), A::Line::<S>::from_slice(self.simd, moved));
+                self.set(line, self.add(self.get(line), moved & fed));
+            }
         }
     }
 }

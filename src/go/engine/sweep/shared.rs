@@ -32,11 +32,27 @@ impl<'a> SharedLines<'a> {
         self.len
     }
 
+    #[inline(always)]
+    pub fn skip(self, start: usize) -> Self {
+        assert!(start <= self.len);
+        Self { start: self.start.wrapping_add(start), len: self.len - start, ..self }
+    }
+
+    /// # Safety
+    ///
+    /// The lines must be in range, and nothing may change them while the result is in use.
+    #[inline(always)]
+    pub unsafe fn run(self, start: usize, len: usize) -> &'a [Line] {
+        assert!(!CHECKED || start + len <= self.len);
+        // SAFETY: the caller vouches for them.
+        unsafe { std::slice::from_raw_parts(self.start.add(start), len) }
+    }
+
     /// # Safety
     ///
     /// The lines must be in range, and nothing else may use them while the result is in use.
     #[inline(always)]
-    pub unsafe fn run(self, start: usize, len: usize) -> &'a mut [Line] {
+    pub unsafe fn run_mut(self, start: usize, len: usize) -> &'a mut [Line] {
         assert!(!CHECKED || start + len <= self.len);
         // SAFETY: the caller vouches for them.
         unsafe { std::slice::from_raw_parts_mut(self.start.add(start), len) }

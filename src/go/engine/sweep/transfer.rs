@@ -3,10 +3,10 @@
 
 use fearless_simd::prelude::*;
 
-use super::panel::{Panel, Plane};
+use super::panel::{Panel, PanelPlane, Plane};
 use super::shared::SharedLines;
 use crate::go::engine::arithmetic::{Arithmetic, Lanes};
-use crate::go::engine::tables::{LaneSet, Operand};
+use crate::go::engine::tables::{LaneSet, Operand, Slots};
 use crate::go::engine::vector::Line;
 
 /// A panel's lines are far apart, so the processor has to be told which come next.
@@ -31,61 +31,75 @@ pub enum Role {
 }
 
 impl<S: Simd, A: Arithmetic> Lanes<S, A> {
-    /// The plane to read and the bits to keep of it, then the plane and shift for the carry.
-    #[inline(always)]
-    fn sources(self, digit: Digit) -> (Plane, A::Line<S>, Option<(Plane, u32)>) {
-        let bits = self.arithmetic.digit_bits();
-        let below = digit.below.zip(bits);
-        match (digit.role, below, bits) {
-            (Role::NewTop, Some((plane, _)), _) => (plane, self.zero(), below),
-            (Role::Inner, _, Some(bits)) => (digit.plane, !(!self.zero() << bits), below),
-            _ => (digit.plane, !self.zero(), below),
-        }
-    }
-
     /// Copies some slots to the registers of the same numbers, making the carries, and keeping only
     /// the `kept` lanes.
     #[inline(always)]
     pub fn load(
         self,
-        panel: &mut Panel,
+        panel: &Panel,
         digit: Digit,
-        slots: &[u32],
+        slots: &Slots,
         kept: LaneSet,
         registers: &mut [Line],
     ) {
-        let (own, own_bits, below) = self.sources(digit);
-        let (kept, own_bits) = (self.only(kept), own_bits & self.only(kept));
-        for (index, &slot) in slots.iter().enumerate() {
-            let later = slots.get(index + LINES_AHEAD).copied().unwrap_or(slot);
-            panel.prefetch_line(own, later, A::LANES);
-            let mut line = self.get(panel.line(own, slot, A::LANES)) & own_bits;
-            if let Some((below, bits)) = below {
-                panel.prefetch_line(below, later, A::LANES);
-                line += self.get(panel.line(below, slot, A::LANES)) >> bits & kept;
-            }
-            self.set(&mut registers[slot as usize], line);
-        }
+        let (kept, read) = (self.only(kept), |plane| panel.read(plane, A::LANES));
+        let own_bits = match digit.role {
+            Role::Inner => self.arithmetic.low_digit(kept),
+            Role::Top => kept,
+            Role::NewTop => self.zero(),
+        };
+        let Some(below) = digit.below.filter(|_| A::HAS_DIGITS) else {
+            return self.load_from(
+                [read(digit.plane)],
+                slots,
+                registers,
+                #[inline(always)]
+                |[own]| own & own_bits,
+            );
+        };
+        let own = if digit.role == Role::NewTop { below } else { digit.plane };
+        self.load_from(
+            [read(own), read(below)],
+            slots,
+            registers,
+            #[inline(always)]
+            |[own, below]| (own & own_bits) + (self.arithmetic.carry(below) & kept),
+        );
     }
 
-    /// As [`load`](Self::load), for every slot and lane.
     #[inline(always)]
-    pub fn load_all(self, panel: &mut Panel, digit: Digit, registers: &mut [Line]) {
-        let (own, own_bits, below) = self.sources(digit);
-        for (square, registers) in (0..panel.squares()).zip(registers.chunks_exact_mut(A::LANES)) {
-            let later = square + LINES_AHEAD / A::LANES;
-            panel.prefetch_square(own, later, A::LANES);
-            for (register, line) in registers.iter_mut().zip(panel.square(own, square, A::LANES)) {
-                self.set(register, self.get(line) & own_bits);
+    fn load_from<const N: usize>(
+        self,
+        planes: [PanelPlane<false>; N],
+        slots: &Slots,
+        registers: &mut [Line],
+        combine: impl Fn([A::Line<S>; N]) -> A::Line<S>,
+    ) {
+        for (index, &square) in slots.squares.iter().enumerate() {
+            let later = slots
+                .squares
+                .get(index + LINES_AHEAD / A::LANES)
+                .map_or(usize::MAX, |&it| it as usize);
+            let mut squares = [&[][..]; N];
+            for at in 0..N {
+                planes[at].prefetch_square(later);
+                squares[at] = planes[at].square(square as usize);
             }
-            if let Some((below, bits)) = below {
-                panel.prefetch_square(below, later, A::LANES);
-                for (register, line) in
-                    registers.iter_mut().zip(panel.square(below, square, A::LANES))
-                {
-                    self.set(register, self.get(register) + (self.get(line) >> bits));
+            let registers = &mut registers[square as usize * A::LANES..][..A::LANES];
+            for row in 0..A::LANES {
+                let mut lines = [self.zero(); N];
+                for at in 0..N {
+                    lines[at] = self.get(&squares[at][row]);
                 }
+                self.set(&mut registers[row], combine(lines));
             }
+        }
+        for &slot in &slots.singles {
+            let mut lines = [self.zero(); N];
+            for at in 0..N {
+                lines[at] = self.get(planes[at].line(slot));
+            }
+            self.set(&mut registers[slot as usize], combine(lines));
         }
     }
 
@@ -95,20 +109,29 @@ impl<S: Simd, A: Arithmetic> Lanes<S, A> {
     #[inline(always)]
     pub unsafe fn store(
         self,
-        panel: &mut Panel,
-        plane: Plane,
-        slots: &[u32],
+        mut panel: PanelPlane<true>,
+        slots: &Slots,
         results: &[Operand],
         registers: SharedLines,
     ) {
-        for (index, (&slot, &result)) in slots.iter().zip(results).enumerate() {
-            let later = slots.get(index + LINES_AHEAD).copied().unwrap_or(slot);
-            panel.prefetch_line(plane, later, A::LANES);
-            // SAFETY: the caller vouches for the register.
-            self.set(
-                panel.line(plane, slot, A::LANES),
-                self.get(unsafe { registers.line(result) }),
+        let (in_squares, singles) = results.split_at(slots.squares.len() * A::LANES);
+        for (index, (&square, results)) in
+            slots.squares.iter().zip(in_squares.chunks_exact(A::LANES)).enumerate()
+        {
+            panel.prefetch_square(
+                slots
+                    .squares
+                    .get(index + LINES_AHEAD / A::LANES)
+                    .map_or(usize::MAX, |&it| it as usize),
             );
+            for (line, &result) in panel.square_mut(square as usize).iter_mut().zip(results) {
+                // SAFETY: the caller vouches for the register.
+                self.set(line, self.get(unsafe { registers.line(result) }));
+            }
+        }
+        for (&slot, &result) in slots.singles.iter().zip(singles) {
+            // SAFETY: the caller vouches for the register.
+            self.set(panel.line_mut(slot), self.get(unsafe { registers.line(result) }));
         }
     }
 
@@ -120,18 +143,19 @@ impl<S: Simd, A: Arithmetic> Lanes<S, A> {
     #[inline(always)]
     pub unsafe fn store_transposed(
         self,
-        panel: &mut Panel,
-        plane: Plane,
+        mut panel: PanelPlane<true>,
         results: &[Operand],
         registers: SharedLines,
     ) {
         for (square, own) in results.chunks_exact(A::LANES).enumerate() {
-            panel.prefetch_square(plane, square + LINES_AHEAD / A::LANES, A::LANES);
-            let later = results.iter().skip(square * A::LANES + LINES_AHEAD).take(A::LANES);
-            later.for_each(|&result| registers.prefetch_operand(result, 0));
+            panel.prefetch_square(square + LINES_AHEAD / A::LANES);
+            let later = square * A::LANES + LINES_AHEAD;
+            for &result in results.get(later..later + A::LANES).unwrap_or_default() {
+                registers.prefetch_operand(result, 0);
+            }
             // SAFETY: the caller vouches for the register.
             let line = |row: usize| &*unsafe { registers.line(own[row]) };
-            self.transpose(line, panel.square(plane, square, A::LANES));
+            self.transpose(line, panel.square_mut(square));
         }
     }
 

@@ -82,7 +82,8 @@ impl Circuit {
     ) -> (Self, Vec<Crossing>) {
         let slots: Vec<_> = half.panel(stack).collect();
         let word = |slot: u32| slots[slot as usize].expect("the index lists no padding");
-        let by_centre = &half.index(stack).by_centre;
+        let by_centre = half.index(stack).by_centre.each_ref();
+        let by_centre = by_centre.map(|slots| slots.iter(half.lanes).collect::<Vec<_>>());
         let circuit = Self { inputs: slots.len() as u32, ..Self::default() };
         let mut draft = Draft::new(circuit, stack, arrivals);
         let mut handed_over = Vec::new();

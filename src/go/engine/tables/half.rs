@@ -29,12 +29,37 @@ pub struct Half {
 #[derive(Default)]
 pub struct PanelIndex {
     pub len: usize,
-    /// By the kind of the centre point.
-    pub by_centre: [Vec<u32>; Kind::ALL.len()],
+    pub all: Slots,
+    /// By the kind of the centre point, without padding.
+    pub by_centre: [Slots; Kind::ALL.len()],
     /// Those that the first row fills, which are all in the empty stack.
     pub unlinked: Vec<u32>,
     /// For each merge, the slots that take part and the slots that their counts move to.
     pub merges: [Vec<[u32; 2]>; Merge::COUNT],
+}
+
+/// Some slots of a panel: whole squares, which are quicker to move, and then the rest.
+#[derive(Default)]
+pub struct Slots {
+    pub squares: Vec<u32>,
+    pub singles: Vec<u32>,
+}
+
+impl Slots {
+    pub fn iter(&self, lanes: usize) -> impl Iterator<Item = u32> {
+        let square = move |&square: &u32| square * lanes as u32..(square + 1) * lanes as u32;
+        self.squares.iter().flat_map(square).chain(self.singles.iter().copied())
+    }
+
+    /// Slots come in order.
+    fn push(&mut self, slot: u32, lanes: usize) {
+        self.singles.push(slot);
+        let Some(start) = self.singles.len().checked_sub(lanes) else { return };
+        if self.singles[start] as usize == slot as usize / lanes * lanes {
+            self.singles.truncate(start);
+            self.squares.push(slot / lanes as u32);
+        }
+    }
 }
 
 impl Half {
@@ -109,7 +134,7 @@ impl Half {
                 |it: Stack| self.shelf(owner, it).len() + self.shelf(owner, it.swapped()).len();
             for (word, slot) in self.owned_panel(owner, stack).zip(index.len as u32..) {
                 let Some(word) = word else { continue };
-                index.by_centre[word.colouring.centre(self.points).index()].push(slot);
+                index.by_centre[word.colouring.centre(self.points).index()].push(slot, self.lanes);
                 index
                     .unlinked
                     .extend((stack == Stack::EMPTY && word.is_unlinked()).then_some(slot));
@@ -129,6 +154,7 @@ impl Half {
                 *starts.entry(after).or_default() += len(after);
             }
         }
+        index.all.squares = (0..(index.len / self.lanes) as u32).collect();
         index
     }
 }

@@ -20,7 +20,7 @@ use super::word::Stack;
 use crate::job::{Cancelled, Job};
 use circuit::{Circuit, Crossing};
 pub use cut::{Cut, Side};
-pub use half::{Half, PanelIndex};
+pub use half::{Half, PanelIndex, Slots};
 use headroom::Growth;
 pub use headroom::digit_bits;
 pub use order::Phase;

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use fearless_simd::prelude::*;
+use fearless_simd::Simd;
 
 use super::states::{Facing, States};
 use crate::go::engine::arithmetic::{Arithmetic, Lanes};
@@ -85,14 +85,14 @@ impl<S: Simd, A: Arithmetic> Lanes<S, A> {
                     bytemuck::must_cast_slice_mut(digit),
                 );
             }
-            if let Some(bits) = self.arithmetic.digit_bits() {
-                self.carry(buffer, batch, from.planes.len(), bits);
+            if A::HAS_DIGITS {
+                self.carry(buffer, batch, from.planes.len());
             }
         }
     }
 
     #[inline(always)]
-    fn carry(self, buffer: &mut [Line], batch: &Batch, planes: usize, bits: u32) {
+    fn carry(self, buffer: &mut [Line], batch: &Batch, planes: usize) {
         for line in 0..batch.lines {
             let mut rest = self.zero();
             for place in 0..batch.digits {
@@ -100,8 +100,8 @@ impl<S: Simd, A: Arithmetic> Lanes<S, A> {
                 if place < planes {
                     rest += self.get(digit);
                 }
-                self.set(digit, rest & !(!self.zero() << bits));
-                rest >>= bits;
+                self.set(digit, self.arithmetic.low_digit(rest));
+                rest = self.arithmetic.carry(rest);
             }
         }
     }

@@ -163,14 +163,14 @@ impl Gluer {
 
         let glued = room(&mut self.glued, xs.len() * stride);
         let across = room(&mut self.across, 2 * COLUMNS * order.y.lens.len());
-        let mut first = 0;
-        while first < batch.columns() {
+        for first in (0..batch.columns()).step_by(COLUMNS) {
             let columns = Columns { first, stride };
-            first += match batch.columns() - first {
+            match batch.columns() - first {
                 1 => lanes.glue::<1>(order, columns, ys, across, glued),
-                2..COLUMNS => lanes.glue::<2>(order, columns, ys, across, glued),
+                2 => lanes.glue::<2>(order, columns, ys, across, glued),
+                3 => lanes.glue::<3>(order, columns, ys, across, glued),
                 _ => lanes.glue::<COLUMNS>(order, columns, ys, across, glued),
-            };
+            }
         }
 
         // A vector joined with itself gives the same for digits (i, j) as for (j, i).
@@ -210,7 +210,6 @@ impl<S: Simd, A: Arithmetic> Lanes<S, A> {
         self.sub(self.zero(), line)
     }
 
-    /// Returns the number of columns that it has done.
     #[inline(always)]
     fn glue<const N: usize>(
         self,
@@ -219,7 +218,7 @@ impl<S: Simd, A: Arithmetic> Lanes<S, A> {
         y: &[Line],
         across: &mut [Line],
         glued: &mut [Line],
-    ) -> usize {
+    ) {
         let to_minus = y.len() / 2;
         let y = &y[first..];
         let across =
@@ -252,7 +251,6 @@ impl<S: Simd, A: Arithmetic> Lanes<S, A> {
                 }
             }
         }
-        N
     }
 
     #[inline(always)]
