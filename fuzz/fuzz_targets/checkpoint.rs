@@ -1,68 +1,72 @@
-//! Whatever happens to the files of a checkpoint, the count is right or the folder is refused.
+//! Whatever happens to the files of a checkpoint, the counts are right or the folder is refused.
 #![no_main]
 
 use std::fs;
+use std::ops::ControlFlow;
 use std::path::Path;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, LazyLock};
-use std::time::Duration;
+use std::sync::LazyLock;
 
-use gridcount::go::{self, Board, Checkpoint, Error, Options};
-use gridcount::{Count, Job};
+use gridcount::go::{self, Checkpoint, Error, Options, Table};
+use gridcount::{Count, Job, Modulus};
 use libfuzzer_sys::fuzz_target;
 use xxhash_rust::xxh3::xxh3_64;
 
 type File = (String, Vec<u8>);
 
-static BOARD: LazyLock<Board> = LazyLock::new(|| Board::new(3, 20).unwrap());
-static EXPECTED: LazyLock<Count> =
-    LazyLock::new(|| go::count(*BOARD, &Options::new(), &Job::new()).unwrap());
-
-/// The board file, a snapshot and a result.
-static FILES: LazyLock<Vec<File>> = LazyLock::new(|| {
-    let is_snapshot = |(name, _): &File| name.ends_with(".snapshot");
-    loop {
-        let folder = tempfile::tempdir().unwrap();
-        let stop = Arc::new(AtomicBool::new(false));
-        let checkpoint = Checkpoint::new(folder.path()).every(Duration::ZERO);
-        std::thread::scope(|scope| {
-            let counting = scope.spawn(|| count(checkpoint.clone().stop_when(stop.clone())));
-            while !counting.is_finished() {
-                stop.fetch_or(read(folder.path()).iter().any(is_snapshot), Ordering::Relaxed);
-            }
-        });
-        if let Some(snapshot) = read(folder.path()).into_iter().find(is_snapshot) {
-            count(checkpoint).unwrap();
-            return [read(folder.path()), vec![snapshot]].concat();
-        }
-    }
-});
-
-fn count(checkpoint: Checkpoint) -> Result<Count, Error> {
-    go::count(*BOARD, &Options::new().checkpoint(checkpoint), &Job::new())
+struct Case {
+    files: Vec<File>,
+    table: Table,
+    options: Options,
+    expected: Vec<Count>,
 }
 
-/// The files with something in them, by name.
+/// The tests' folders of each format: snapshots, results, a table and a vector on disk.
+static CASES: LazyLock<[Case; 6]> = LazyLock::new(|| {
+    [
+        ("format-1/exact", 5, 20..=20, 0),
+        ("format-1/parts", 6, 10..=10, 0),
+        ("format-2/exact", 5, 22..=22, 0),
+        ("format-2/modulus-15-bits", 7, 8..=8, 32003),
+        ("format-2/table", 5, 5..=10, 0),
+        ("format-2/disk", 6, 8..=8, 32003),
+    ]
+    .map(|(name, rows, cols, modulus)| {
+        let files =
+            read(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/fixtures").join(name));
+        let table = Table::rectangles(rows..=rows, cols).unwrap();
+        let options = Modulus::new(modulus).into_iter().fold(Options::new(), Options::modulus);
+        Case { files, expected: counts(&table, &options).unwrap(), table, options }
+    })
+});
+
+fn counts(table: &Table, options: &Options) -> Result<Vec<Count>, Error> {
+    let mut counts = Vec::new();
+    let keep = |counted: go::Counted| {
+        counts.push(counted.count);
+        ControlFlow::Continue(())
+    };
+    go::count_table(table, options, &Job::new(), keep).map(|()| counts)
+}
+
 fn read(folder: &Path) -> Vec<File> {
     let entries = fs::read_dir(folder).unwrap().flatten();
-    let file = |entry: fs::DirEntry| {
-        Some((entry.file_name().into_string().ok()?, fs::read(entry.path()).ok()?))
-    };
-    let mut files: Vec<File> =
-        entries.filter_map(file).filter(|(_, bytes)| !bytes.is_empty()).collect();
+    let file =
+        |it: fs::DirEntry| (it.file_name().into_string().unwrap(), fs::read(it.path()).unwrap());
+    let mut files: Vec<File> = entries.map(file).collect();
     files.sort();
     files
 }
 
-/// Whether to keep the file, to mend its header's checksum, where to cut it, and what to overwrite.
-type Damage<'a> = (bool, bool, Option<u16>, Vec<(u16, &'a [u8])>);
+/// Whether to lose the file, to mend its header's checksum, where to cut it, and what to overwrite.
+type Damage<'a> = (bool, bool, Option<u16>, Vec<(u32, &'a [u8])>);
 
-fuzz_target!(|damages: [Damage; 3]| {
+fuzz_target!(|input: (u8, [Damage; 5])| {
+    let Case { files, table, options, expected } = &CASES[usize::from(input.0) % CASES.len()];
     let folder = tempfile::tempdir().unwrap();
-    for ((name, bytes), (keep, mend, len, edits)) in FILES.iter().zip(damages) {
+    for ((name, bytes), (lose, mend, len, edits)) in files.iter().zip(input.1) {
         let mut bytes = bytes.clone();
         for (at, new) in edits {
-            let at = usize::from(at) % bytes.len();
+            let at = at as usize % bytes.len();
             bytes[at..].iter_mut().zip(new).for_each(|(byte, new)| *byte = *new);
         }
         if mend {
@@ -70,13 +74,14 @@ fuzz_target!(|damages: [Damage; 3]| {
             bytes[32..40].copy_from_slice(&checksum.to_le_bytes());
         }
         bytes.resize(len.map_or(bytes.len(), usize::from), 0);
-        if keep {
+        if !lose {
             fs::write(folder.path().join(name), bytes).unwrap();
         }
     }
     let before = read(folder.path());
-    match count(Checkpoint::new(folder.path())) {
-        Ok(count) => assert_eq!(count, *EXPECTED),
+    let options = options.clone().checkpoint(Checkpoint::new(folder.path())).scratch(folder.path());
+    match counts(table, &options) {
+        Ok(counts) => assert_eq!(&counts, expected),
         Err(Error::ForeignCheckpoint { .. } | Error::NewerCheckpoint { .. }) => {
             assert!(read(folder.path()) == before);
         }

@@ -7,11 +7,6 @@ use dashu_int::UBig;
 use super::{Error, Scientific};
 use crate::Count;
 
-/// The widest board that can be planned or swept. The width is the shorter side.
-pub const MAX_WIDTH: u32 = 21;
-/// The largest board that is enumerated: 3.5 billion positions.
-pub const MAX_ENUMERATED_POINTS: u64 = 20;
-
 /// A rectangular board. Its count does not depend on which way round it lies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Board {

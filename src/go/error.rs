@@ -3,9 +3,8 @@
 use std::io;
 use std::path::PathBuf;
 
-use super::Positions;
-use super::board::{Board, MAX_ENUMERATED_POINTS, MAX_WIDTH};
-use super::liberties::MAX_FRONTIER;
+use super::Board;
+use super::limits::{MAX_ENUMERATED_POINTS, MAX_FRONTIER, MAX_POINTS, MAX_WIDTH};
 use crate::aligned::OutOfMemory;
 use crate::job::Cancelled;
 
@@ -46,10 +45,7 @@ pub enum Error {
     #[non_exhaustive]
     NoThreads { threads: usize, cause: String },
 
-    #[error(
-        "the board has {points} points, and this count takes at most {}",
-        Positions::MAX_POINTS
-    )]
+    #[error("the board has {points} points, and this count takes at most {MAX_POINTS}")]
     #[non_exhaustive]
     TooManyPoints { points: u64 },
 
@@ -63,7 +59,7 @@ pub enum Error {
     #[non_exhaustive]
     FrontierTooLarge { width: usize, needed: u64, available: u64 },
 
-    /// A count of [`Positions`] stopped before it passed the limit.
+    /// A count of [`Positions`](super::Positions) stopped before it passed the limit.
     #[error("the count outgrew the {available} bytes of memory that are available")]
     #[non_exhaustive]
     MemoryOutgrown { available: u64 },

@@ -39,6 +39,7 @@ mod checkpoint;
 mod cluster;
 mod error;
 mod event;
+mod limits;
 mod memory;
 mod options;
 mod record;

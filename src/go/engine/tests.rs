@@ -2,13 +2,18 @@
 
 use std::cell::Cell;
 use std::fs;
+use std::path::Path;
 
-use super::tables::{Phase, Side};
+use dashu_int::UBig;
+
+use super::tables::{Phase, Side, digit_bits};
 use super::vector::Patch;
 use super::*;
+use crate::go::Board;
 use crate::go::cluster::Alone;
 use crate::go::plain::reference;
-use crate::{Modulus, Simd};
+use crate::go::record::{Fault, Reader};
+use crate::{Count, Modulus, Simd};
 
 /// The largest modulus of each size, and exact digits.
 const ARITHMETICS: [(Entry, u128); 4] = [
@@ -78,13 +83,15 @@ fn every_arithmetic_simd_level_and_ending_agrees_with_the_reference() {
             for (simd, route) in
                 Simd::available().into_iter().flat_map(|it| [(it, joining), (it, closing)])
             {
-                let counts = finish(middle.start(route, None).unwrap(), &Job::with_simd(simd));
+                let counts =
+                    finish(Sweep::start(&mut middle, route, None).unwrap(), &Job::with_simd(simd));
                 assert_eq!(counts, expected(route, &plain), "{route:?}, {simd}");
             }
             if modulus != 0 {
                 let route = Route { cut: Cut::off_centre(width), ..closing };
                 let counts = finish(
-                    engine(route, Layout::in_memory(entry, 1)).start(route, None).unwrap(),
+                    Sweep::start(&mut engine(route, Layout::in_memory(entry, 1)), route, None)
+                        .unwrap(),
                     &Job::new(),
                 );
                 assert_eq!(counts, expected(route, &plain), "{route:?}");
@@ -110,7 +117,8 @@ fn tiles_may_go_singly_or_in_waves_on_many_threads() {
         blueprint.outbox_lines = outbox_lines;
         let mut engine = Engine::new(&blueprint, &Alone, &Job::new()).unwrap();
         for simd in Simd::available() {
-            let counts = finish(engine.start(route, None).unwrap(), &Job::with_simd(simd));
+            let counts =
+                finish(Sweep::start(&mut engine, route, None).unwrap(), &Job::with_simd(simd));
             assert_eq!(counts, expected(route, &plain), "{route:?}, {simd}");
         }
     }
@@ -130,18 +138,20 @@ fn a_sweep_resumes_from_every_pass_with_either_side_resting() {
             (1..=longest).flat_map(|it| [1, it.max(3) - 2, it].map(|from| (from, it)))
         {
             let mut sweep =
-                engine.start(route(width, shortest, passes, 0, Ending::Join), None).unwrap();
+                Sweep::start(&mut engine, route(width, shortest, passes, 0, Ending::Join), None)
+                    .unwrap();
             while !sweep.is_done() {
                 step(&mut sweep, &job);
             }
-            seen.push((passes, sweep.position.resting as u8));
             sweep.save(&path, any_board()).unwrap();
+            let resting = fs::read(&path).unwrap()[43];
+            seen.push((passes, resting));
             let onward = [
                 route(width, longest, longest, 0, Ending::Join),
                 route(width, passes / 2 + 1, longest / 2 + 1, 0, Ending::Close),
             ];
             for route in onward.into_iter().filter(|it| it.passes() <= longest) {
-                let mut sweep = engine.start(route, None).unwrap();
+                let mut sweep = Sweep::start(&mut engine, route, None).unwrap();
                 let loaded =
                     Reader::open(&path, any_board()).and_then(|it| sweep.load(it, passes, 0));
                 assert!(loaded.map_err(Error::from).unwrap().is_some() && sweep.passes() == passes);
@@ -168,9 +178,9 @@ fn a_vector_on_disk_goes_on_after_every_round() {
         let mut engine = engine(route, Layout::on_disk(entry, slabs));
         let (mut counts, mut stops) = (Vec::new(), 0);
         while counts.len() < route.boards() as usize {
-            let mut sweep = engine.start(route, scratch(folder.path())).unwrap();
+            let mut sweep = Sweep::start(&mut engine, route, scratch(folder.path())).unwrap();
             match sweep.resume(counts.len() as u64) {
-                Ok(true) => counts.truncate(sweep.counted() as usize),
+                Ok(()) => counts.truncate(sweep.counted() as usize),
                 Err(Fault::Missing) if stops == 0 => sweep.restart().unwrap(),
                 _ => panic!("{route:?} did not resume after {stops} stops"),
             }
@@ -256,7 +266,7 @@ fn large_snapshots_keep_their_layout() {
         (route(9, 8, 8, (1 << 31) - 1, Ending::Join), Entry::Bits32, 6529534011374003059),
     ] {
         let mut engine = engine(route, Layout::in_memory(entry, 1));
-        finish(engine.start(route, None).unwrap(), &Job::new());
+        finish(Sweep::start(&mut engine, route, None).unwrap(), &Job::new());
         let bytes = engine.resident.as_mut().unwrap().bytes(1);
         assert_eq!(xxhash_rust::xxh3::xxh3_64(bytes), checksum, "{route:?}");
     }

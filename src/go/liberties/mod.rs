@@ -22,7 +22,6 @@ use dashu_int::UBig;
 
 use self::budget::Budget;
 pub(super) use self::network::{Colour, Colours, Joins, Network, Point};
-pub(super) use self::order::MAX_WIDTH as MAX_FRONTIER;
 use self::order::Route;
 use self::run::Workspace;
 pub(super) use self::tally::{Counts, Tally};

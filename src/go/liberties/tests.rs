@@ -78,7 +78,7 @@ fn random_boards_agree_with_enumeration_at_every_level() {
 #[test]
 fn a_frontier_may_fill_every_slot_and_leave_at_once() {
     // Every point touches every other, and all but two must be black or empty.
-    let len = MAX_FRONTIER as u32 + 1;
+    let len = crate::go::limits::MAX_FRONTIER as u32 + 1;
     let black_or_empty = Colours::only(Colour::Black) | Colours::only(Colour::Empty);
     let point = |number| if number < 2 { Point::OPEN } else { Point::new(black_or_empty, 1) };
     let clique = |len: u32| {

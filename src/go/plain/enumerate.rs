@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use crate::go::board::MAX_ENUMERATED_POINTS;
+use crate::go::limits::MAX_ENUMERATED_POINTS;
 use crate::go::{Board, Error};
 use crate::{Count, Job};
 

@@ -9,7 +9,7 @@ use crate::Job;
 use crate::go::Error;
 use crate::go::cluster::Alone;
 use crate::go::engine::{
-    Blueprint, Cut, Ending, Engine, Geometry, Layout, Route, seconds_per_byte,
+    Blueprint, Cut, Ending, Engine, Geometry, Layout, Route, Sweep, seconds_per_byte,
 };
 
 const TIMED_WIDTH: usize = 10;
@@ -43,7 +43,7 @@ fn seconds_per_line(task: &Task, job: &Job) -> Result<f64, Error> {
     let mut engine = Engine::new(&blueprint, &Alone, job)?;
     let mut fastest = f64::INFINITY;
     for _ in 0..3 {
-        let (mut sweep, started) = (engine.start(route, None)?, Instant::now());
+        let (mut sweep, started) = (Sweep::start(&mut engine, route, None)?, Instant::now());
         while !sweep.is_done() {
             sweep.advance(job, &|| false).map_err(Error::from)?;
         }

@@ -11,9 +11,9 @@ use std::fmt;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::board::MAX_WIDTH;
 use super::cluster::Alone;
 use super::engine::{Blueprint, Cut, Entry, Geometry, Layout};
+use super::limits::MAX_WIDTH;
 use super::store::Folder;
 use super::{Board, Error, Event, Options, Table};
 use crate::Job;

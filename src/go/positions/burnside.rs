@@ -34,14 +34,23 @@ enum Method {
 type Terms = Vec<(Method, u8)>;
 
 impl<'a> Burnside<'a> {
-    pub fn new(positions: &'a Positions, by_stones: bool, options: &Options) -> Self {
+    pub fn new(
+        positions: &'a Positions,
+        by_stones: bool,
+        options: &Options,
+    ) -> Result<Self, Error> {
+        if options.verify || options.checkpoint.is_some() {
+            return Err(Error::InvalidOptions(
+                "only a plain count is verified, or has a checkpoint or scratch folder",
+            ));
+        }
         let motions = match positions.ground {
             Ground::Board(board, _) if positions.up_to_symmetry => Motion::kinds(board),
             _ => &[(Motion::Identity, 1)],
         };
         let swaps: &[bool] = if positions.up_to_colour { &[false, true] } else { &[false] };
         let memory = options.memory.unwrap_or_else(|| go::memory::available(1));
-        Self { positions, by_stones, modulus: options.modulus, memory, motions, swaps }
+        Ok(Self { positions, by_stones, modulus: options.modulus, memory, motions, swaps })
     }
 
     /// The size of the group, which is a power of two.

@@ -51,7 +51,7 @@ enum Ground {
 
 impl Positions {
     /// The most points that a board may have, unless [`count`](super::count) can do all the work.
-    pub const MAX_POINTS: u64 = 250_000;
+    pub const MAX_POINTS: u64 = super::limits::MAX_POINTS;
 
     fn on(ground: Ground) -> Self {
         Self { ground, up_to_symmetry: false, up_to_colour: false, by_liberties: false }
@@ -127,17 +127,17 @@ impl Positions {
 
     /// Gives the error with which [`count`](Self::count) would refuse to start, if there is one.
     pub fn require_fit(&self, options: &Options, job: &Job) -> Result<(), Error> {
-        Burnside::new(self, false, options).require_fit(job)
+        Burnside::new(self, false, options)?.require_fit(job)
     }
 
     /// How many there are, or the residue of that if `options` has a modulus.
     pub fn count(&self, options: &Options, job: &Job) -> Result<Count, Error> {
-        Ok(Burnside::new(self, false, options).count(job)?.swap_remove(0))
+        Ok(Burnside::new(self, false, options)?.count(job)?.swap_remove(0))
     }
 
     /// How many have no stone, one stone, and so on up to the most that any has.
     pub fn count_by_stones(&self, options: &Options, job: &Job) -> Result<Vec<Count>, Error> {
-        Burnside::new(self, true, options).count(job)
+        Burnside::new(self, true, options)?.count(job)
     }
 }
 

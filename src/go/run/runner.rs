@@ -2,7 +2,7 @@
 
 use crate::go::Error;
 use crate::go::cluster::Cluster;
-use crate::go::engine::{Engine, Route};
+use crate::go::engine::{Engine, Route, Sweep};
 use crate::go::plan::Task;
 use crate::go::record::Fault;
 use crate::go::store::{Claim, Folder};
@@ -86,8 +86,8 @@ impl<'a> Runner<'a> {
         sink: Sink,
     ) -> Result<bool, Error> {
         let (route, job, done) = (task.swept(), self.job, self.done);
-        let mut sweep =
-            self.engine(task)?.start(route, claim.as_ref().and_then(|it| it.scratch()))?;
+        let scratch = claim.as_ref().and_then(|it| it.scratch());
+        let mut sweep = Sweep::start(self.engine(task)?, route, scratch)?;
         if let Some(claim) = &mut claim {
             if !replay(route, claim.resume(&mut sweep)?, sink)? {
                 return Ok(false);

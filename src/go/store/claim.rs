@@ -62,9 +62,7 @@ impl<'a> Claim<'a> {
         self.counts = self.read_counts("counts", 0)?;
         let known = self.counts.len() as u64;
         let resumed = match self.scratch().filter(|_| sweep.is_on_disk()) {
-            Some(scratch) => {
-                self.folder.salvage(sweep.resume(known))?.filter(|&it| it).map(|_| scratch.map)
-            }
+            Some(scratch) => self.folder.salvage(sweep.resume(known))?.map(|()| scratch.map),
             None => self.load_snapshot(sweep, known)?,
         };
         match resumed {

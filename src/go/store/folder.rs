@@ -60,7 +60,7 @@ impl<'a> Folder<'a> {
     pub fn primes(&self) -> Primes {
         let recorded =
             self.saved.get("board").and_then(|it| results::decode_primes(it, self.board));
-        // If the record is lost, the results still tell.
+        // If the record is lost, the names of results that are just under 2^31 still tell.
         let is_large = || self.saved.keys().any(|it| it.starts_with("mod-2147483"));
         recorded.unwrap_or_else(|| {
             if is_large() { Primes::Large } else { Primes::for_board(self.board) }

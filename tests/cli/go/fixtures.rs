@@ -9,8 +9,6 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::checkpoint::files;
 use crate::common::{Run, gridcount, run, stdout};
 
-const HEADER: usize = 40;
-
 pub fn copy_of(fixture: &str) -> TempDir {
     let folder = tempdir().unwrap();
     let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(fixture);
@@ -25,7 +23,8 @@ fn zero_counts(folder: &Path, ending: &str) {
     for path in files(folder, ending) {
         let mut bytes = fs::read(&path).unwrap();
         bytes.truncate(bytes.len() - 8);
-        bytes[HEADER..].fill(0);
+        let preamble = if bytes[8] == 1 { 0 } else { 8 };
+        bytes[40 + preamble..].fill(0);
         let name = path.file_name().unwrap().as_encoded_bytes();
         bytes.extend(xxh3_64(&[name, &bytes].concat()).to_le_bytes());
         fs::write(path, bytes).unwrap();
@@ -56,6 +55,31 @@ fn snapshots_of_format_1_are_used() {
     assert_resumes("format-1/modulus-15-bits", "7x8 --modulus 32003", go);
     assert_resumes("format-1/modulus-31-bits", "7x10 --modulus 2^31-1", go);
     assert_resumes("format-1/modulus-64-bits", "6x9 --modulus 2^64-59", go);
+}
+
+#[test]
+fn snapshots_and_vectors_of_format_2_are_used() {
+    assert_resumes("format-2/exact", "5x22", go);
+    assert_resumes("format-2/modulus-15-bits", "7x8 --modulus 32003", go);
+    for (fixture, args, folder, ending) in [
+        ("format-2/table", "table 5..10 --rows 5 --format bfile", "--checkpoint", ".snapshot"),
+        ("format-2/disk", "6x8 --modulus 32003", "--scratch", ".vector"),
+    ] {
+        let resume = |copy: &TempDir| go(&format!("{args} {folder} {}", copy.path().display()));
+        let (sound, expected) = (resume(&copy_of(fixture)), stdout(&format!("go {args}")));
+        assert_eq!(
+            (&sound.stdout, sound.stderr.lines().count()),
+            (&expected, 1),
+            "{}",
+            sound.stderr
+        );
+        // The table then ends in zeros, and the vector fails its checksums.
+        let zeroed = copy_of(fixture);
+        zero_counts(zeroed.path(), ending);
+        let zeroed = resume(&zeroed);
+        assert_eq!(zeroed.stdout.ends_with("\n10 0\n"), ending == ".snapshot");
+        assert_eq!(zeroed.stderr.contains("fails its checksum"), ending == ".vector");
+    }
 }
 
 #[test]

@@ -147,3 +147,18 @@ fn the_largest_boards_fit_one_machine() {
     }
     assert!(files(folder.path(), "").is_empty());
 }
+
+#[test]
+fn a_check_goes_to_disk_too() {
+    let folder = tempdir().unwrap();
+    let memory = least_memory(&format!("{COUNT} --verify")) - 1;
+    let args =
+        format!("go {COUNT} --verify --memory {memory} --scratch {}", folder.path().display());
+    assert!(parsed(&format!("{args} --dry-run"))["scratch_bytes"].as_u64() > Some(0));
+    let verified = run(&mut gridcount(&args));
+    assert!(
+        verified.stdout == *EXPECTED && verified.stderr.contains("verified"),
+        "{}",
+        verified.stderr
+    );
+}

@@ -7,8 +7,9 @@
 
 use crate::go::engine::word::{Colouring, Kind};
 
-/// A neighbourhood of so many points is about what the first-level cache holds.
-const MOST_STEPS_IN_A_WINDOW: usize = 4;
+/// A neighbourhood of so many points is a little more than the first-level cache holds, which costs
+/// less than a further window would.
+const MOST_STEPS_IN_A_WINDOW: usize = 5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Phase {

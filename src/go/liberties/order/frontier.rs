@@ -3,7 +3,7 @@
 use crate::go::liberties::Network;
 
 /// A state has a byte for each point, and names a string by a number from 1 to 15.
-pub const MAX_WIDTH: usize = 15;
+pub const MAX_WIDTH: usize = crate::go::limits::MAX_FRONTIER;
 
 /// How many more ways a stone has to be, once it may lack a liberty, by the number of its
 /// neighbours in the frontier. They are fitted to the rows and the diagonals of square boards.

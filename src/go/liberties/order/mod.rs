@@ -6,7 +6,7 @@ mod walks;
 
 use std::ops::Range;
 
-pub use self::frontier::{Frontier, MAX_WIDTH};
+pub use self::frontier::Frontier;
 use super::Network;
 use super::tally::{Shape, Tally};
 use crate::Job;

@@ -39,6 +39,18 @@ impl Batch {
     pub fn stride(&self) -> usize {
         self.columns() | 1
     }
+
+    /// One digit of each state in a buffer.
+    #[inline(always)]
+    pub fn digit<'a, A: Arithmetic>(
+        &self,
+        buffer: &'a [Line],
+        place: usize,
+    ) -> impl Iterator<Item = &'a [A::Stored]> + use<'a, A> {
+        let (entries, len): (&[A::Stored], _) =
+            (bytemuck::must_cast_slice(buffer), self.lines * A::LANES);
+        entries[place * len..].chunks(self.stride() * A::LANES).map(move |state| &state[..len])
+    }
 }
 
 impl<S: Simd, A: Arithmetic> Lanes<S, A> {

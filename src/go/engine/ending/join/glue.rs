@@ -177,12 +177,8 @@ impl Gluer {
         let xs = if x.is_some() { &self.x[..] } else { &*ys };
         for i in 0..batch.digits {
             for j in if x.is_some() { 0 } else { i }..batch.digits {
-                let states = xs.chunks_exact(stride).zip(glued.chunks_exact(stride));
-                let sum = A::dot(states.map(|(x, glued)| {
-                    [(x, i), (glued, j)].map(|(state, digit)| {
-                        bytemuck::must_cast_slice(&state[digit * batch.lines..][..batch.lines])
-                    })
-                }));
+                let (x_digits, glued) = (batch.digit::<A>(xs, i), batch.digit::<A>(glued, j));
+                let sum = A::dot(x_digits.zip(glued).map(Into::into));
                 let weight = if x.is_none() && i != j { 2 * weight } else { weight };
                 self.total[i + j].iter_mut().zip(sum).for_each(|(total, it)| *total += weight * it);
             }

@@ -10,6 +10,7 @@ mod file;
 mod map;
 mod store;
 
+use std::path::Path;
 use std::thread;
 
 use dashu_int::IBig;
@@ -82,6 +83,10 @@ impl Disk {
             return Err(Fault::damaged(&scratch.vector, "is missing or cut off"));
         }
         Ok(map.leg)
+    }
+
+    pub fn map_path(&self) -> &Path {
+        &self.store.scratch.map
     }
 
     pub fn rounds_done(&self, leg: [Position; 2]) -> usize {

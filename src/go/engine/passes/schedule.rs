@@ -8,8 +8,9 @@ use std::cmp::Reverse;
 
 use crate::go::engine::tables::{Phase, Side, Tables};
 
-/// No tile that a thread takes alone is more than this fraction of the thread's share.
-const TILES_PER_THREAD: usize = 8;
+/// No tile that a thread takes alone is more than this fraction of the thread's share. Waves
+/// move lines between caches, so they are a last resort.
+const TILES_PER_THREAD: usize = 2;
 
 /// A tile, with what a pass needs to know about it.
 #[derive(Debug, Default, PartialEq)]
@@ -95,10 +96,10 @@ mod tests {
 
     #[test]
     fn only_oversized_tiles_go_in_waves_and_each_wave_fits_the_outbox() {
-        assert_eq!(waves(&[(100, 50), (101, 2)], 2, 100), [[1]]);
+        assert_eq!(waves(&[(400, 50), (401, 2)], 2, 100), [[1]]);
         assert_eq!(waves(&[(5, 51)], 2, 100), [[0]]);
         assert!(waves(&[(1000, 100)], 1, 100).is_empty());
-        assert_eq!(waves(&[(300, 60), (200, 40)], 2, 100), [[0, 1]]);
-        assert_eq!(waves(&[(300, 60), (200, 41)], 2, 100), [[0], [1]]);
+        assert_eq!(waves(&[(600, 60), (500, 40)], 2, 100), [[0, 1]]);
+        assert_eq!(waves(&[(600, 60), (500, 41)], 2, 100), [[0], [1]]);
     }
 }
