@@ -4,7 +4,7 @@ use std::path::Path;
 use std::time::Instant;
 
 use super::resources::nearest_existing;
-use super::series::Task;
+use super::task::Task;
 use crate::Job;
 use crate::go::Error;
 use crate::go::cluster::Alone;

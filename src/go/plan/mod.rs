@@ -4,8 +4,10 @@
 
 mod choice;
 mod forecast;
+mod planner;
 mod resources;
-mod series;
+mod saved;
+mod task;
 
 use std::fmt;
 use std::path::PathBuf;
@@ -17,11 +19,11 @@ use super::limits::MAX_WIDTH;
 use super::store::Folder;
 use super::{Board, Error, Event, Options, Table};
 use crate::Job;
+use planner::{Planner, Request};
 use resources::Drafter;
 pub(super) use resources::Resources;
-pub use series::Method;
-use series::{Planner, Request};
-pub(super) use series::{SeriesPlan, Task};
+pub use task::Method;
+pub(super) use task::{SeriesPlan, Task};
 
 const MAX_RANKS: usize = 1 << 14;
 /// [`Plan::least_ranks`] looks no further.

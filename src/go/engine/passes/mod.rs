@@ -19,7 +19,7 @@ use crate::Job;
 use crate::aligned::OutOfMemory;
 use panel::SharedSlab;
 use pass::{Pass, Passes};
-use schedule::{Schedule, Task};
+use schedule::{Schedule, TileTask};
 use transfer::{Digit, Role};
 
 /// What the threads need to make passes: their schedules, registers and outboxes.
@@ -52,14 +52,16 @@ impl Sweeper {
         outbox_lines: usize,
     ) -> Result<Self, OutOfMemory> {
         let tasks = Side::BOTH.map(|resting| {
-            let mut tasks: Vec<Vec<Task>> = (0..tables.owners.count).map(|_| Vec::new()).collect();
+            let mut tasks: Vec<Vec<TileTask>> =
+                (0..tables.owners.count).map(|_| Vec::new()).collect();
             let tiles = tables.half(resting).tiles.iter().enumerate();
             for (index, tile) in tiles.filter(|(_, tile)| owners.contains(&tile.owner)) {
-                tasks[tile.owner].push(Task::new(tables, resting, index));
+                tasks[tile.owner].push(TileTask::new(tables, resting, index));
             }
             tasks
         });
-        let largest = tasks.iter().flatten().flatten().map(Task::outbox_lines).max().unwrap_or(0);
+        let largest =
+            tasks.iter().flatten().flatten().map(TileTask::outbox_lines).max().unwrap_or(0);
         let outbox_lines = outbox_lines.min(largest * threads).max(largest).max(threads);
         let programs = Side::BOTH.map(|side| Phase::BOTH.map(|phase| tables.programs(side, phase)));
         let programs = programs.into_iter().flatten().flatten();

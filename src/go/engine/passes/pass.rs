@@ -12,7 +12,7 @@
 use super::entries;
 use super::kernel::{Inbox, Turn};
 use super::panel::{Panel, Plane, SharedSlab};
-use super::schedule::{Schedule, Task};
+use super::schedule::{Schedule, TileTask};
 use super::transfer::Digit;
 use crate::Job;
 use crate::go::engine::arithmetic::{Numbers, with_lanes};
@@ -40,9 +40,9 @@ pub struct Passes<'a> {
     pub passes: &'a [Pass],
 }
 
-/// A band of a task, and its piece of the outbox.
-struct Piece<'a> {
-    task: &'a Task,
+/// A band of a task, and its share of the outbox.
+struct BandTask<'a> {
+    task: &'a TileTask,
     depth: usize,
     index: usize,
     inbox: &'a [Line],
@@ -62,7 +62,7 @@ impl Passes<'_> {
         });
     }
 
-    fn run_wave(&self, wave: &[Task], registers: &mut [&mut [Line]], mut space: &mut [Line]) {
+    fn run_wave(&self, wave: &[TileTask], registers: &mut [&mut [Line]], mut space: &mut [Line]) {
         let mut take = |lines| space.split_off_mut(..lines).expect("the wave fits the outbox");
         let mut outboxes: Vec<_> = wave.iter().map(|task| task.outbox.map(&mut take)).collect();
         let levels = wave.iter().map(|task| task.export_starts.len()).max().unwrap_or(0);
@@ -72,11 +72,11 @@ impl Passes<'_> {
         }
         for pass in self.passes {
             for depth in (0..levels.min(pass.rows + 1)).rev() {
-                let pieces = wave.iter().zip(&mut outboxes).flat_map(|(task, [even, odd])| {
+                let bands = wave.iter().zip(&mut outboxes).flat_map(|(task, [even, odd])| {
                     let (outbox, inbox) = if depth % 2 == 0 { (even, odd) } else { (odd, even) };
-                    pieces(task, depth, inbox, outbox)
+                    bands(task, depth, inbox, outbox)
                 });
-                share_out(registers, pieces, |registers, it| self.take_turn(it, pass, registers));
+                share_out(registers, bands, |registers, it| self.take_turn(it, pass, registers));
             }
             if pass.phase == Phase::Follow {
                 share_out(registers, wave.iter(), |_, task| {
@@ -87,7 +87,7 @@ impl Passes<'_> {
         }
     }
 
-    fn tile(&self, task: &Task) -> &Tile {
+    fn tile(&self, task: &TileTask) -> &Tile {
         &self.tables.half(self.resting).tiles[task.tile]
     }
 
@@ -98,13 +98,13 @@ impl Passes<'_> {
         unsafe { self.slab.panel(band, slots / self.tables.lanes()) }
     }
 
-    fn take_turn(&self, piece: Piece, pass: &Pass, registers: &mut [Line]) {
+    fn take_turn(&self, next: BandTask, pass: &Pass, registers: &mut [Line]) {
         if self.job.is_cancelled() {
             return;
         }
-        let (task, depth, digit) = (piece.task, piece.depth, pass.digit);
+        let (task, depth, digit) = (next.task, next.depth, pass.digit);
         let (tile, moving) = (self.tile(task), self.resting.other());
-        let band = &tile.levels[depth][piece.index];
+        let band = &tile.levels[depth][next.index];
         let panel = &mut self.panel(band);
         if pass.rows == 0 {
             let words = self.tables.half(self.resting).words(tile.owner, band);
@@ -118,13 +118,13 @@ impl Passes<'_> {
             index: self.tables.half(moving).index(band.stack),
             program: &self.tables.programs(moving, pass.phase)[band.stack.index()],
             inbox: Inbox {
-                lines: piece.inbox,
+                lines: next.inbox,
                 starts: task.export_starts.get(depth + 1).map_or(&[], Vec::as_slice),
                 feeds: if depth < pass.rows { &band.feeds } else { &[] },
             },
         };
         with_lanes!(self.numbers, self.job.simd(), lanes => {
-            lanes.take(&turn, panel, registers, piece.outbox);
+            lanes.take(&turn, panel, registers, next.outbox);
         });
     }
 
@@ -149,16 +149,16 @@ impl Passes<'_> {
 }
 
 /// The bands of one level of a tile.
-fn pieces<'a>(
-    task: &'a Task,
+fn bands<'a>(
+    task: &'a TileTask,
     depth: usize,
     inbox: &'a [Line],
     outbox: &'a mut [Line],
-) -> impl Iterator<Item = Piece<'a>> {
+) -> impl Iterator<Item = BandTask<'a>> {
     let starts = task.export_starts.get(depth).map_or(&[][..], Vec::as_slice);
     let mut rest = outbox.get_mut(1..).unwrap_or_default();
     starts.windows(2).enumerate().map(move |(index, ends)| {
         let outbox = rest.split_off_mut(..ends[1] - ends[0]).expect("the level fits its outbox");
-        Piece { task, depth, index, inbox, outbox }
+        BandTask { task, depth, index, inbox, outbox }
     })
 }

@@ -14,7 +14,7 @@ const TILES_PER_THREAD: usize = 2;
 
 /// A tile, with what a pass needs to know about it.
 #[derive(Debug, Default, PartialEq)]
-pub struct Task {
+pub struct TileTask {
     /// Its place among the tiles of the resting half.
     pub tile: usize,
     /// For each level, where each band's exports start in the outbox, and where the last ends.
@@ -25,7 +25,7 @@ pub struct Task {
     pub lines: usize,
 }
 
-impl Task {
+impl TileTask {
     pub fn new(tables: &Tables, resting: Side, tile: usize) -> Self {
         let moving = resting.other();
         let mut task = Self { tile, ..Self::default() };
@@ -50,21 +50,21 @@ impl Task {
 }
 
 pub struct Schedule {
-    pub waves: Vec<Vec<Task>>,
+    pub waves: Vec<Vec<TileTask>>,
     /// Largest first.
-    pub singles: Vec<Task>,
+    pub singles: Vec<TileTask>,
 }
 
 impl Schedule {
     /// Every task must fit `outbox_lines` by itself.
-    pub fn new(mut tasks: Vec<Task>, threads: usize, outbox_lines: usize) -> Self {
+    pub fn new(mut tasks: Vec<TileTask>, threads: usize, outbox_lines: usize) -> Self {
         tasks.sort_by_key(|task| Reverse(task.lines));
         let total: usize = tasks.iter().map(|task| task.lines).sum();
         let (oversized, singles): (Vec<_>, Vec<_>) = tasks.into_iter().partition(|task| {
             let too_long = threads > 1 && task.lines > total / (threads * TILES_PER_THREAD);
             too_long || task.outbox_lines() > outbox_lines / threads
         });
-        let mut waves: Vec<Vec<Task>> = Vec::new();
+        let mut waves: Vec<Vec<TileTask>> = Vec::new();
         let mut room = 0;
         for task in oversized {
             if task.outbox_lines() > room {
@@ -86,8 +86,12 @@ mod tests {
     fn waves(tasks: &[(usize, usize)], threads: usize, outbox_lines: usize) -> Vec<Vec<usize>> {
         let small = 1600 - tasks.iter().map(|it| it.0).sum::<usize>();
         let all = tasks.iter().copied().chain(vec![(1, 2); small]).enumerate();
-        let task =
-            |(tile, (lines, outbox))| Task { tile, lines, outbox: [outbox, 0], ..Task::default() };
+        let task = |(tile, (lines, outbox))| TileTask {
+            tile,
+            lines,
+            outbox: [outbox, 0],
+            ..TileTask::default()
+        };
         let schedule = Schedule::new(all.map(task).collect(), threads, outbox_lines);
         let in_waves = schedule.waves.iter().flatten().count();
         assert_eq!(in_waves + schedule.singles.len(), tasks.len() + small);

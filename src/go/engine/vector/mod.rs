@@ -1,13 +1,13 @@
 //! The vector of counts: how it is laid out, and where it is kept.
 
 mod disk;
-mod layout;
 mod lines;
+mod patch;
 mod resident;
 mod slab;
 
 pub use disk::{Disk, Division, Rounds, Scratch, Traversal, seconds_per_byte};
-pub use layout::Patch;
 pub use lines::{Line, Lines, bring_in, clear, prefetch};
+pub use patch::Patch;
 pub use resident::Resident;
 pub use slab::{Placement, Slab, View};

@@ -2,8 +2,8 @@
 
 use dashu_int::IBig;
 
-use super::layout::Patch;
 use super::lines::Lines;
+use super::patch::Patch;
 use super::slab::{Placement, Slab, View, slab_owners};
 use crate::go::Error;
 use crate::go::cluster::Cluster;

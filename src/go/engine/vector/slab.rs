@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::layout::Patch;
 use super::lines::Line;
+use super::patch::Patch;
 use crate::go::engine::tables::{Band, Side};
 
 /// The owners of the patches that hold every entry of one owner's resting colourings.

@@ -14,8 +14,8 @@ use dashu_int::IBig;
 use fearless_simd::prelude::*;
 
 use super::gather::{Batch, Factor, LONGEST_SIDE};
-use super::signs::{Partition, SignTable, Signs};
-use super::states::States;
+use super::order::Order;
+use super::signs::Signs;
 use crate::Job;
 use crate::go::engine::arithmetic::{Arithmetic, Lanes, Numbers, with_lanes};
 use crate::go::engine::vector::Line;
@@ -40,47 +40,6 @@ pub struct Gluer {
     total: Vec<[i128; 2]>,
 }
 
-/// A state, as one of the two sums meets it.
-#[derive(Clone, Copy)]
-struct Term {
-    state: u32,
-    /// Of the colour that it is not sorted by.
-    partition: Partition,
-}
-
-/// Some states, in runs that have one partition of one colour.
-struct Runs {
-    partitions: Vec<Partition>,
-    lens: Vec<u32>,
-    terms: Vec<Term>,
-}
-
-impl Runs {
-    fn new(states: &States, colour: usize) -> Self {
-        let mut order: Vec<u32> = (0..states.list.len() as u32).collect();
-        let partition = |state: u32, colour: usize| states.list[state as usize].partitions[colour];
-        order.sort_by_key(|&it| partition(it, colour));
-        let runs = order.chunk_by(|&a, &b| partition(a, colour) == partition(b, colour));
-        let (partitions, lens) = runs.map(|it| (partition(it[0], colour), it.len() as u32)).unzip();
-        let term = |state| Term { state, partition: partition(state, 1 - colour) };
-        Self { partitions, lens, terms: order.into_iter().map(term).collect() }
-    }
-
-    #[inline(always)]
-    fn terms(&self) -> impl Iterator<Item = &[Term]> {
-        let mut rest = self.terms.as_slice();
-        self.lens.iter().map(move |&len| rest.split_off(..len as usize).unwrap_or_default())
-    }
-}
-
-/// The order in which the two colours' signs are applied.
-struct Order<'a> {
-    signs: [&'a SignTable; 2],
-    /// By the first colour, and by the second.
-    x: Runs,
-    y: Runs,
-}
-
 impl Gluer {
     pub fn new(numbers: Numbers, lanes: usize, digits: usize) -> Self {
         let [x, y, glued, across] = Default::default();
@@ -102,12 +61,7 @@ impl Gluer {
         if xs.list.is_empty() || ys.list.is_empty() {
             return;
         }
-        let [first, second] = if xs.stones[0] <= xs.stones[1] { [0, 1] } else { [1, 0] };
-        let order = Order {
-            signs: [first, second].map(|colour| signs.table(xs.stones[colour])),
-            x: Runs::new(xs, first),
-            y: Runs::new(ys, second),
-        };
+        let order = Order::new(xs, ys, signs);
         // Batches are as square as can be, so that a cache line is used up whichever way it lies.
         let columns = (BATCH_LINES / xs.list.len().max(ys.list.len())).max(COLUMNS);
         let pairs = (columns / self.digits).max(1) * self.lanes;

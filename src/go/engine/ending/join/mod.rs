@@ -14,6 +14,7 @@
 mod family;
 mod gather;
 mod glue;
+mod order;
 mod signs;
 mod states;
 

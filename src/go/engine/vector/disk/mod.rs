@@ -15,8 +15,8 @@ use std::thread;
 
 use dashu_int::IBig;
 
-use super::layout::Patch;
 use super::lines::{Line, Lines, PAGE_LINES};
+use super::patch::Patch;
 use super::slab::Placement;
 use crate::go::Error;
 use crate::go::engine::route::Position;
