@@ -16,6 +16,7 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
+from typing import NamedTuple
 
 EXAMPLES = """\
 examples:
@@ -31,11 +32,18 @@ HEADER = [
 ]
 
 
+class Time(NamedTuple):
+    """A command's time, in seconds."""
+
+    mean: float
+    deviation: float
+
+
 class Failure(Exception):
     """Ends the run with one line."""
 
 
-def read_arguments():
+def read_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         description=__doc__, epilog=EXAMPLES, formatter_class=argparse.RawDescriptionHelpFormatter
     )
@@ -58,8 +66,10 @@ def read_arguments():
     return arguments
 
 
-def answers(command):
-    run = subprocess.run(command, shell=True, stdin=subprocess.DEVNULL, capture_output=True)
+def answers(command: str) -> list[str]:
+    run = subprocess.run(
+        command, shell=True, stdin=subprocess.DEVNULL, capture_output=True, check=False
+    )
     if run.returncode != 0:
         said = run.stderr.decode(errors="replace").strip().splitlines() or ["no message"]
         raise Failure(f"`{command}` ended with status {run.returncode}: {said[-1]}")
@@ -68,7 +78,7 @@ def answers(command):
     return run.stdout.decode(errors="replace").split()
 
 
-def check_agreement(ours, peers):
+def check_agreement(ours: str, peers: list[str]) -> None:
     expected = answers(ours)
     for peer in peers:
         pairs = itertools.zip_longest(expected, answers(peer), fillvalue="nothing")
@@ -80,47 +90,51 @@ def check_agreement(ours, peers):
                 )
 
 
-def shorten(answer):
+def shorten(answer: str) -> str:
     return answer if len(answer) <= 43 else f"{answer[:20]}...{answer[-20:]}"
 
 
-def measure(commands, runs):
-    """The mean and the standard deviation of each command's time, in seconds."""
+def measure(commands: list[str], runs: int) -> list[Time]:
     with tempfile.TemporaryDirectory() as folder:
         report = Path(folder) / "times.json"
         # Into a pipe, because some programs skip their output when it goes to /dev/null.
         options = ["--runs", str(runs), "--output", "pipe", "--export-json", str(report)]
-        if subprocess.run(["hyperfine", *options, "--", *commands], stdout=sys.stderr).returncode:
+        hyperfine = ["hyperfine", *options, "--", *commands]
+        if subprocess.run(hyperfine, stdout=sys.stderr, check=False).returncode:
             raise Failure("hyperfine failed; its message is above")
-        return [(run["mean"], run["stddev"]) for run in json.loads(report.read_text())["results"]]
+        results = json.loads(report.read_text())["results"]
+        return [Time(result["mean"], result["stddev"]) for result in results]
 
 
-def code_cell(text):
+def code_cell(text: str) -> str:
     text = " ".join(text.splitlines()).replace("|", "\\|")
     fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
     return f"{fence} {text} {fence}" if "`" in text else f"`{text}`"
 
 
-def time_cell(time):
+def time_cell(time: Time) -> str:
     mean, deviation = time
     if mean < 1:
         return f"{1000 * mean:.1f} ± {1000 * deviation:.1f} ms"
     return f"{mean:.2f} ± {deviation:.2f} s"
 
 
-def ratio_cell(ours, theirs):
+def ratio_cell(ours: Time, theirs: Time) -> str:
     # hyperfine subtracts the shell's own time, which can leave nothing.
-    if min(ours[0], theirs[0]) <= 0:
+    if min(ours.mean, theirs.mean) <= 0:
         return "too quick to time"
-    ratio = theirs[0] / ours[0]
-    return f"{ratio:.2f} ± {ratio * math.hypot(ours[1] / ours[0], theirs[1] / theirs[0]):.2f}"
+    ratio = theirs.mean / ours.mean
+    spread = math.hypot(ours.deviation / ours.mean, theirs.deviation / theirs.mean)
+    return f"{ratio:.2f} ± {ratio * spread:.2f}"
 
 
-def compare(arguments):
+def compare(arguments: argparse.Namespace) -> None:
     if not shutil.which("hyperfine"):
         raise Failure("hyperfine is not on the PATH; install it")
     if not shutil.which(arguments.binary):
-        raise Failure(f"cannot run {arguments.binary}; run `cargo build --release` or give --binary")
+        raise Failure(
+            f"cannot run {arguments.binary}; run `cargo build --release` or give --binary"
+        )
     if arguments.output:
         arguments.output.open("a").close()
     binary = shlex.quote(arguments.binary)
@@ -130,7 +144,7 @@ def compare(arguments):
     lines = list(HEADER)
     for ours, *peers in arguments.case:
         our_time, *peer_times = measure([f"{binary} {ours}", *peers], arguments.runs)
-        for peer, time in zip(peers, peer_times):
+        for peer, time in zip(peers, peer_times, strict=True):
             cells = [code_cell(ours), time_cell(our_time), code_cell(peer), time_cell(time)]
             lines.append(f"| {' | '.join(cells)} | {ratio_cell(our_time, time)} |")
     table = "\n".join(lines) + "\n"
