@@ -5,8 +5,6 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 use std::time::Duration;
 
-use clap::error::ErrorKind;
-
 #[derive(Debug)]
 pub struct Failure {
     status: u8,
@@ -17,6 +15,11 @@ impl Failure {
     /// Bad arguments or input.
     pub fn invalid(message: impl Display) -> Self {
         Self { status: 2, message: Some(message.to_string()) }
+    }
+
+    /// Arguments are missing, and the help that was printed says which.
+    pub fn usage_shown() -> Self {
+        Self { status: 2, message: None }
     }
 
     /// I/O, memory, a failed check: anything that is not the fault of the input.
@@ -65,26 +68,4 @@ fn is_later_rank() -> bool {
     let later = |name| std::env::var_os(name).is_some_and(|rank| rank != "0");
     std::env::args_os().any(|argument| argument == "--mpi")
         && ["PMIX_RANK", "PMI_RANK", "OMPI_COMM_WORLD_RANK"].into_iter().any(later)
-}
-
-/// Prints help or the version, or folds one of clap's errors into a line.
-pub fn from_clap(error: &clap::Error) -> Result<(), Failure> {
-    match error.kind() {
-        ErrorKind::DisplayHelp | ErrorKind::DisplayVersion => {
-            error.print().map_err(Failure::from_stdout)
-        }
-        ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand => {
-            let _ = error.print();
-            Err(Failure { status: 2, message: None })
-        }
-        _ => {
-            let text = error.to_string();
-            let paragraphs = text.trim_start_matches("error: ").split("\n\n");
-            let causes: Vec<String> = paragraphs
-                .take_while(|part| !part.starts_with("Usage:") && !part.starts_with("For more"))
-                .map(|part| part.split_whitespace().collect::<Vec<_>>().join(" "))
-                .collect();
-            Err(Failure::invalid(format!("{} (see --help)", causes.join("; "))))
-        }
-    }
 }

@@ -1,11 +1,13 @@
 //! Reads the arguments, sets up threads and output, and runs one command.
 
+mod bench;
 mod console;
 mod failure;
 mod go;
 mod lattice;
 mod machine;
 mod maze;
+mod mistake;
 mod output;
 mod output_file;
 mod parse;
@@ -15,8 +17,10 @@ mod units;
 
 use std::io::Write;
 use std::process::ExitCode;
+use std::sync::LazyLock;
 use std::time::Instant;
 
+use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser};
 use gridcount::{Job, Simd};
 
@@ -32,16 +36,23 @@ const EXAMPLES: &str = "\
 Examples:
   gridcount go 12              legal positions on a 12x12 Go board
   gridcount maze mazes.txt     palindromic paths through each maze
-  gridcount lattice 20 20      shortest routes to (20, 20)";
+  gridcount lattice 20 20      shortest routes to (20, 20)
+  gridcount bench --quick      how fast this machine is";
 
 const COMPLETION_EXAMPLES: &str = "\
 Examples:
   gridcount completions bash > ~/.local/share/bash-completion/completions/gridcount
   gridcount completions fish > ~/.config/fish/completions/gridcount.fish";
 
+static LONG_VERSION: LazyLock<String> = LazyLock::new(|| {
+    let levels: Vec<_> = Simd::available().iter().map(Simd::to_string).collect();
+    let mpi = if cfg!(feature = "mpi") { "yes" } else { "no" };
+    format!("{}\nSIMD: {}\nMPI: {mpi}", env!("CARGO_PKG_VERSION"), levels.join(", "))
+});
+
 /// Counts things on grids, exactly.
 #[derive(Parser)]
-#[command(name = "gridcount", version, after_help = EXAMPLES, disable_help_subcommand = true)]
+#[command(name = "gridcount", version, long_version = LONG_VERSION.as_str(), after_help = EXAMPLES)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -49,14 +60,20 @@ struct Cli {
     common: Common,
 }
 
+// `help` is a command only at the top: after `maze` it is the name of a file.
 #[derive(clap::Subcommand)]
 enum Command {
     /// Count legal Go positions
+    #[command(disable_help_subcommand = true)]
     Go(Box<go::Args>),
     /// Count palindromic right/down paths through mazes of letters
+    #[command(disable_help_subcommand = true)]
     Maze(maze::Args),
     /// Count shortest routes on a grid, and find points that share a count
+    #[command(disable_help_subcommand = true)]
     Lattice(lattice::Args),
+    /// Time a fixed suite on this machine, and check every answer
+    Bench(bench::Args),
     /// Print a shell completion script
     #[command(after_help = COMPLETION_EXAMPLES)]
     Completions {
@@ -71,7 +88,7 @@ struct Common {
     /// Threads to count on [default: the cores this process may use]
     #[arg(short, long, global = true, value_name = "N", value_parser = parse::threads, allow_negative_numbers = true)]
     threads: Option<usize>,
-    /// Vector instructions: auto, scalar, avx2, avx512 or neon
+    /// Vector instructions: auto, avx2, avx512, neon, or scalar for only what every CPU has
     #[arg(long, global = true, value_name = "LEVEL", default_value = "auto")]
     simd: Simd,
     /// How to print results
@@ -83,7 +100,7 @@ struct Common {
     /// Report progress as plain lines, for logs
     #[arg(long, global = true, conflicts_with = "quiet")]
     progress: bool,
-    /// Report no progress
+    /// Report no progress and no notes; warnings and errors remain
     #[arg(short, long, global = true)]
     quiet: bool,
 }
@@ -98,14 +115,34 @@ struct Context {
 }
 
 pub fn run() -> ExitCode {
-    let outcome = match Cli::try_parse() {
-        Ok(cli) => execute(cli),
-        Err(error) => failure::from_clap(&error),
+    let signals = match Signals::install() {
+        Ok(signals) => signals,
+        Err(failure) => return failure.report(),
     };
-    outcome.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+    let outcome = match Cli::try_parse() {
+        Ok(cli) => execute(cli, signals.clone()),
+        Err(error) => help_or_refuse(&error),
+    };
+    let status = outcome.map_or_else(Failure::report, |()| ExitCode::SUCCESS);
+    signals.pass_on_ctrl_c();
+    status
 }
 
-fn execute(Cli { command, common }: Cli) -> Result<(), Failure> {
+/// clap hands over help and the version as errors too.
+fn help_or_refuse(error: &clap::Error) -> Result<(), Failure> {
+    match error.kind() {
+        ErrorKind::DisplayHelp | ErrorKind::DisplayVersion => {
+            error.print().map_err(Failure::from_stdout)
+        }
+        ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand => {
+            let _ = error.print();
+            Err(Failure::usage_shown())
+        }
+        _ => Err(Failure::invalid(mistake::describe(error, Cli::command()))),
+    }
+}
+
+fn execute(Cli { command, common }: Cli, signals: Signals) -> Result<(), Failure> {
     let started = Instant::now();
     let threads = common.threads.unwrap_or_else(machine::cores);
     start_threads(&command, threads)?;
@@ -116,17 +153,13 @@ fn execute(Cli { command, common }: Cli) -> Result<(), Failure> {
         _ => Verbosity::Bar,
     });
     let output = Output::new(common.format, console.clone());
-    let mut context = Context {
-        job: Job::with_simd(common.simd),
-        threads,
-        console,
-        output,
-        signals: Signals::install()?,
-    };
+    let mut context =
+        Context { job: Job::with_simd(common.simd), threads, console, output, signals };
     let outcome = match command {
         Command::Go(args) => go::run(*args, &mut context),
         Command::Maze(args) => maze::run(args, &mut context),
         Command::Lattice(args) => lattice::run(args, &mut context),
+        Command::Bench(args) => bench::run(&args, &mut context),
         Command::Completions { shell } => {
             // Into memory first, because the generator panics on a failed write.
             let mut script = Vec::new();
@@ -155,8 +188,10 @@ fn start_threads(command: &Command, threads: usize) -> Result<(), Failure> {
             "--threads is {threads}, and it must be from 1 to {most}"
         )));
     }
+    let needs_no_pool = go.is_some_and(go::Args::only_sweeps)
+        || matches!(command, Command::Bench(args) if args.only_waits());
+    let threads = if needs_no_pool { 1 } else { threads };
     // The main thread is one of the workers, so that one thread starts no other.
-    let threads = if go.is_some_and(go::Args::only_sweeps) { 1 } else { threads };
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).use_current_thread();
     pool.build_global().map_err(|error| {
         Failure::failed(format!("cannot start {threads} threads ({error}); lower --threads"))

@@ -29,6 +29,8 @@ pub enum Field<'a> {
     Big(&'a dyn Display),
     /// Text that may come from the user.
     Text(&'a str),
+    /// `null`, or an empty cell.
+    Missing,
 }
 
 pub struct Output {
@@ -98,6 +100,7 @@ impl Output {
                 format!("'{text}")
             }
             Field::Text(text) => (*text).to_owned(),
+            Field::Missing => String::new(),
         }))
     }
 
@@ -129,6 +132,7 @@ fn write_json(out: &mut Vec<u8>, fields: &[(&str, Field)]) -> io::Result<()> {
             Field::Bare(value) => write!(out, "{value}")?,
             Field::Big(value) => write!(out, "\"{value}\"")?,
             Field::Text(text) => serde_json::to_writer(&mut *out, text)?,
+            Field::Missing => write!(out, "null")?,
         }
     }
     write!(out, "}}")

@@ -1,13 +1,7 @@
 //! Bytes and seconds, written for people.
 
 pub fn bytes(bytes: u64) -> String {
-    const UNITS: [&str; 7] = ["B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"];
-    match bytes.max(1).ilog2() / 10 {
-        0 => format!("{bytes} B"),
-        step => {
-            format!("{:.1} {}", bytes as f64 / (1u64 << (10 * step)) as f64, UNITS[step as usize])
-        }
-    }
+    bytesize::ByteSize(bytes).display().iec().to_string()
 }
 
 pub fn duration(seconds: f64) -> String {

@@ -7,7 +7,9 @@ fn every_help_ends_with_examples() {
     let go = ["go", "go table", "go estimate"];
     let lattice =
         ["lattice", "lattice table", "lattice find", "lattice puzzle", "lattice collisions"];
-    for command in [&["", "completions", "maze", "maze generate"][..], &go, &lattice].concat() {
+    for command in
+        [&["", "bench", "completions", "maze", "maze generate"][..], &go, &lattice].concat()
+    {
         let help = stdout(&format!("{command} --help"));
         let last = help.trim_end().rsplit("\n\n").next().unwrap();
         assert!(last.starts_with("Examples:"), "{command}: {last}");
@@ -21,6 +23,42 @@ fn bad_common_options_are_named() {
     assert_fails("go 3 --simd mmx", 2, "choose from auto, scalar");
     assert_fails("go 3 --format xml", 2, "possible values");
     assert_fails("og 3", 2, "unrecognized subcommand");
+}
+
+#[test]
+fn likely_mistakes_get_the_right_advice() {
+    for (typed, advice) in [
+        ("go tabel 1..3", "'tabel'; tip: a similar subcommand exists: 'table'"),
+        ("-t 1 go --memory 1G estimat 19", "'estimate'"),
+        ("lattice puzle", "'puzzle'"),
+        ("maze genrate --size 3", "'generate'"),
+        ("go 5 --json", "use '--format json'"),
+        ("maze --csv", "use '--format csv'"),
+        ("go 5 --verfy", "'--verify'"),
+        ("go 5 --bogus", "unexpected argument '--bogus' found (see --help)"),
+        ("go --checkpoint tabel 0", "at least 1"),
+    ] {
+        assert_fails(typed, 2, advice);
+    }
+}
+
+#[test]
+fn help_is_a_command_and_wraps() {
+    for command in ["", "go", "go table", "maze generate", "bench"] {
+        assert_eq!(stdout(&format!("help {command}")), stdout(&format!("{command} --help")));
+    }
+    assert_fails("maze help", 2, "help: cannot open");
+    let narrow = run(gridcount("go --help").env("COLUMNS", "60")).stdout;
+    assert!(narrow.contains("Long runs:") && narrow.lines().all(|it| it.chars().count() <= 60));
+}
+
+#[test]
+fn the_long_version_adds_simd_and_mpi() {
+    let short = format!("gridcount {}\n", env!("CARGO_PKG_VERSION"));
+    assert_eq!(stdout("-V"), short);
+    let long = stdout("--version");
+    assert!(long.starts_with(&format!("{short}SIMD: scalar")), "{long}");
+    assert!(long.ends_with(if cfg!(feature = "mpi") { "\nMPI: yes\n" } else { "\nMPI: no\n" }));
 }
 
 #[test]
@@ -75,6 +113,7 @@ fn completions_know_the_options() {
 #[cfg(target_os = "linux")]
 mod in_a_shell {
     use std::io::{BufRead, BufReader};
+    use std::os::unix::process::ExitStatusExt;
     use std::process::{Command, Stdio};
 
     use super::*;
@@ -90,6 +129,26 @@ mod in_a_shell {
         assert!(lines.any(|line| line.ends_with(" left")));
         shell(&format!("kill -INT {}", child.id()));
         assert_eq!(child.wait().unwrap().code(), Some(130));
+    }
+
+    #[test]
+    fn at_a_terminal_ctrl_c_ends_the_run_by_the_signal_after_saving() {
+        for option in ["", "--checkpoint ."] {
+            let folder = tempfile::tempdir().unwrap();
+            let terminal = std::fs::File::options().write(true).open("/dev/ptmx").unwrap();
+            let mut endless = Command::new(BINARY);
+            endless.args(format!("go table 1..30000 --rows 6 -q -t 1 {option}").split_whitespace());
+            endless.current_dir(&folder).stdout(Stdio::piped()).stderr(terminal);
+            let mut child = endless.spawn().unwrap();
+            let mut lines = BufReader::new(child.stdout.take().unwrap()).lines();
+            // The tenth board is well inside the one long sweep.
+            lines.nth(9).unwrap().unwrap();
+            shell(&format!("kill -INT {}", child.id()));
+            lines.for_each(drop);
+            assert_eq!(child.wait().unwrap().signal(), Some(2), "{option}");
+            let files = shell(&format!("ls -R '{}'", folder.path().display())).stdout;
+            assert_eq!(files.contains(".snapshot"), !option.is_empty(), "{files}");
+        }
     }
 
     #[test]

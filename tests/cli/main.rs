@@ -2,6 +2,7 @@
 #![cfg(feature = "cli")]
 
 mod any_board;
+mod bench;
 mod common;
 mod everywhere;
 mod go;

@@ -2,6 +2,7 @@
 
 use std::io::{self, IsTerminal};
 
+use anstream::{AutoStream, ColorChoice};
 use gridcount::{Count, lattice};
 
 use crate::cli::output::{Field, Format};
@@ -38,7 +39,8 @@ pub fn run(args: &Args, context: &mut Context) -> Result<(), Failure> {
     let layout = Layout {
         widths: row(args.size).map(|count| count.to_string().len()).collect(),
         highlight: args.highlight.as_ref(),
-        colour: wants_colour(),
+        colour: io::stdout().is_terminal()
+            && AutoStream::choice(&io::stdout()) != ColorChoice::Never,
     };
     for y in (0..=args.size).rev() {
         if context.output.format() == Format::Text {
@@ -57,12 +59,6 @@ pub fn run(args: &Args, context: &mut Context) -> Result<(), Failure> {
         }
     }
     Ok(())
-}
-
-fn wants_colour() -> bool {
-    io::stdout().is_terminal()
-        && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
-        && std::env::var_os("TERM").is_none_or(|name| name != "dumb")
 }
 
 struct Layout<'a> {
