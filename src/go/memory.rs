@@ -12,7 +12,13 @@ pub fn available(sharers: usize) -> u64 {
     let limit = address_space();
     let Ok(mut system) = System::new() else { return limit.unwrap_or(u64::MAX) };
     system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
-    let free = system.available_memory().min(cgroup::headroom(Path::new("/"))) / sharers as u64;
+    // What macOS calls available includes the pages that other programs are using.
+    let free = if cfg!(target_vendor = "apple") {
+        system.total_memory().saturating_sub(system.used_memory())
+    } else {
+        system.available_memory()
+    };
+    let free = free.min(cgroup::headroom(Path::new("/"))) / sharers as u64;
     let Some(limit) = limit else { return free };
 
     let pid = sysinfo::Pid::from_u32(std::process::id());

@@ -100,9 +100,17 @@ pub fn write(path: &Path, board: Board, payload: &[&[u8]]) -> Result<(), Error> 
         file.sync_all()?;
         fs::rename(draft, path)?;
         // The new name must be on disk before the file that it replaces is deleted.
-        path.parent().filter(|_| cfg!(unix)).map_or(Ok(()), |folder| File::open(folder)?.sync_all())
+        path.parent().filter(|_| cfg!(unix)).map_or(Ok(()), sync_folder)
     };
     fill().map_err(io_error("write", path)).inspect_err(|_| drop(fs::remove_file(draft)))
+}
+
+/// Some network and shared file systems have no way to sync a folder.
+fn sync_folder(folder: &Path) -> io::Result<()> {
+    File::open(folder)?.sync_all().or_else(|error| match error.kind() {
+        io::ErrorKind::InvalidInput | io::ErrorKind::Unsupported => Ok(()),
+        _ => Err(error),
+    })
 }
 
 /// Whether this program wrote the file. A draft or a vector is empty for a moment at first.
@@ -125,11 +133,16 @@ pub fn discard(path: &Path) -> Result<(), Error> {
     }
 }
 
-/// Opens a file to hold a lock on it. The system drops the lock when its process dies.
-pub fn lock(path: &Path, wait: bool) -> Result<File, Error> {
+pub fn open_or_create(path: &Path) -> Result<File, Error> {
     let mut options = OpenOptions::new();
     let file = options.read(true).write(true).create(true).truncate(false).open(path);
-    let file = file.map_err(io_error("write", path))?;
+    file.map_err(io_error("write", path))
+}
+
+/// Opens a file to hold a lock on it. The system drops the lock when its process dies.
+pub fn lock(path: &Path, wait: bool) -> Result<File, Error> {
+    // NFS locks only a file that is open for writing.
+    let file = open_or_create(path)?;
     match if wait { file.lock().map_err(TryLockError::Error) } else { file.try_lock() } {
         Ok(()) => Ok(file),
         Err(TryLockError::WouldBlock) => Err(Error::CheckpointBusy { path: path.to_owned() }),

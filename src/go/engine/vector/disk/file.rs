@@ -1,7 +1,7 @@
 //! The file that holds a vector, read and written past the page cache.
 
 use std::fs::{self, File, OpenOptions};
-use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 use std::thread;
@@ -17,9 +17,10 @@ const IO_THREADS: usize = 4;
 
 pub struct VectorFile {
     pub path: PathBuf,
-    /// It holds the lock.
     file: File,
     handles: Vec<Handle>,
+    /// On a file of its own: under Windows and SMB, a locked file shuts out our other handles too.
+    _lock: File,
 }
 
 /// One thread's way into the file.
@@ -31,15 +32,17 @@ pub struct Handle {
 impl VectorFile {
     /// Takes sole charge of the file, and creates it if need be.
     pub fn open(path: &Path, board: Board) -> Result<Self, Error> {
+        let _lock = record::lock(&path.with_added_extension("lock"), false)?;
         if !record::is_ours(path) {
             record::discard(path)?;
         }
-        let mut file = record::lock(path, false)?;
+        let mut file = record::open_or_create(path)?;
         let mut header = record::header(board, 0);
         header.resize(PAGE, 0);
         file.write_all(&header).map_err(io_error("write", path))?;
         let handles = (0..IO_THREADS).map(|_| Handle::open(path)).collect::<Result<_, _>>();
-        Ok(Self { path: path.to_owned(), file, handles: handles.map_err(io_error("read", path))? })
+        let handles = handles.map_err(io_error("read", path))?;
+        Ok(Self { path: path.to_owned(), file, handles, _lock })
     }
 
     pub fn len(&self) -> u64 {
@@ -48,8 +51,12 @@ impl VectorFile {
 
     /// Reserves the space, so that the disk cannot fill up later.
     pub fn reserve(&self, bytes: u64) -> Result<(), Error> {
+        use ErrorKind::{FileTooLarge, QuotaExceeded, StorageFull};
         let reserved = match fs4::FileExt::allocate(&self.file, bytes) {
-            Err(error) if error.kind() == io::ErrorKind::Unsupported => self.file.set_len(bytes),
+            // File systems that cannot reserve say so in several ways: FreeBSD's ZFS with EINVAL.
+            Err(error) if !matches!(error.kind(), StorageFull | QuotaExceeded | FileTooLarge) => {
+                self.file.set_len(bytes)
+            }
             other => other,
         };
         // A failed attempt may have taken all that was left.
@@ -88,11 +95,11 @@ impl Handle {
     /// The file must have a page in it. Some file systems refuse direct I/O only once it is tried.
     fn open(path: &Path) -> io::Result<Self> {
         let mut page =
-            Lines::zeroed(PAGE / size_of::<Line>()).map_err(|_| io::ErrorKind::OutOfMemory)?;
+            Lines::zeroed(PAGE / size_of::<Line>()).map_err(|_| ErrorKind::OutOfMemory)?;
         let mut options = OpenOptions::new();
         let cached = Self { file: options.read(true).write(true).open(path)?, direct: false };
         let mut direct = || {
-            let mut handle = Self { file: direct(&mut options)?.open(path)?, direct: true };
+            let mut handle = Self { file: open_direct(&mut options, path)?, direct: true };
             handle.read(0, bytemuck::cast_slice_mut(&mut page)).map(|()| handle)
         };
         Ok(direct().unwrap_or(cached))
@@ -126,15 +133,27 @@ impl Handle {
     }
 }
 
-#[cfg(any(target_os = "linux", target_os = "freebsd", target_os = "netbsd"))]
-fn direct(options: &mut OpenOptions) -> io::Result<&mut OpenOptions> {
-    use std::os::unix::fs::OpenOptionsExt;
-    Ok(options.custom_flags(nix::libc::O_DIRECT))
-}
-
-#[cfg(not(any(target_os = "linux", target_os = "freebsd", target_os = "netbsd")))]
-fn direct(_: &mut OpenOptions) -> io::Result<&mut OpenOptions> {
-    Err(io::ErrorKind::Unsupported.into())
+fn open_direct(options: &mut OpenOptions, path: &Path) -> io::Result<File> {
+    cfg_select! {
+        any(target_os = "linux", target_os = "freebsd", target_os = "netbsd") => {
+            use std::os::unix::fs::OpenOptionsExt;
+            options.custom_flags(nix::libc::O_DIRECT).open(path)
+        }
+        target_vendor = "apple" => {
+            let file = options.open(path)?;
+            rustix::fs::fcntl_nocache(&file, true)?;
+            Ok(file)
+        }
+        windows => {
+            use std::os::windows::fs::OpenOptionsExt;
+            const FILE_FLAG_NO_BUFFERING: u32 = 0x2000_0000;
+            options.custom_flags(FILE_FLAG_NO_BUFFERING).open(path)
+        }
+        _ => {
+            let _ = (options, path);
+            Err(ErrorKind::Unsupported.into())
+        }
+    }
 }
 
 /// The seconds that a folder's disk takes to write a byte and read it back, from a short trial.
