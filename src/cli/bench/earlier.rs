@@ -45,7 +45,7 @@ pub fn read(path: &Path, console: &Console) -> Result<Vec<Earlier>, Failure> {
 fn from_json(record: &Value) -> Option<Earlier> {
     Some(Earlier {
         name: record["name"].as_str()?.to_owned(),
-        threads: record["threads"].as_u64()?.try_into().ok()?,
+        threads: record["threads"].as_f64().filter(|it| *it >= 1.0 && it.fract() == 0.0)? as usize,
         timing: Timing::from_json(record)?,
     })
 }

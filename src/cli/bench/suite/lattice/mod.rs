@@ -16,7 +16,7 @@ pub const ALL: &[Benchmark] = &[
     quick("lattice/residue-1e7", || residue(10_000_000)),
     quick("lattice/batch-prime", || batch_by_prime(200_000, 1_000_000)),
     full("lattice/batch-composite", || batch_by_composite(100_000)),
-    full("lattice/find", || find(3000, 5000)),
+    full("lattice/find", || find(800, 1200)),
     full("lattice/pair-3-5", || pair(50_000_000_000)),
     full("lattice/near-1e36", || near(40_000_000)),
     quick("lattice/collisions-1e17", || collisions(17)),
