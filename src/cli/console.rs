@@ -132,7 +132,7 @@ impl Pace {
         };
         let so_far = format!("{:.1}%, {elapsed} elapsed", 100.0 * share);
         match self.first {
-            Some((since, first)) if share > first => {
+            Some((since, first)) if share > first && first > 0.0 => {
                 let left = since.elapsed().as_secs_f64() * (1.0 - share) / (share - first);
                 format!("{so_far}, {} left", units::duration(left))
             }
