@@ -14,7 +14,7 @@ const PIECES: &str = "[|]|,|], [|[[|]]|{|}|\"a\"|\"b\"|'a'|\"ab\"|\"é\"|\"a b\"
 
 fn read(source: impl Read, settings: u8) -> Result<Vec<Maze>, String> {
     let mut reader = Reader::new(source).with_letter_case(LetterCase::Keep);
-    if settings % 2 == 0 {
+    if settings.is_multiple_of(2) {
         reader = reader.with_layout(Layout::List);
     }
     if let Some(&cells) = [Cells::Characters, Cells::Words].get(usize::from(settings / 2 % 4)) {

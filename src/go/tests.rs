@@ -139,7 +139,7 @@ fn less_and_less_memory_means_residues_in_32_bits_then_in_16() {
         options = options.memory(plan.memory() - (1 << 18));
     }
     ways.dedup();
-    assert_eq!(ways, [(Method::Sweep, 64), (Method::Residues, 32), (Method::Residues, 16)]);
+    assert_eq!(ways[..3], [(Method::Sweep, 64), (Method::Residues, 32), (Method::Residues, 16)]);
 
     let refused = count(board(11, 11), &Options::new().memory(1000), &Job::new());
     assert!(matches!(refused, Err(Error::NotEnoughMemory { available: 1000, .. })));

@@ -34,7 +34,7 @@ fn a_long_term_of_a_bfile_gets_one_warning() {
 #[cfg(unix)]
 #[test]
 fn a_table_that_is_killed_or_made_in_parts_equals_the_plain_one() {
-    let (strip, squares) = ("table 7..14 --rows 8", "table 1..8");
+    let (strip, squares) = ("table 8..19 --rows 8", "table 1..8");
     for (table, option) in
         [(strip, format!("--memory {}", residue_memory(strip))), (squares, String::new())]
     {
