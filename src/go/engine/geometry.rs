@@ -6,7 +6,7 @@ use super::vector::Division;
 use super::word::{Sketch, Stack};
 
 // Measured on real tables, and rounded up.
-const REGISTERS_PER_SLOT: f64 = 1.4;
+const REGISTERS_PER_SLOT: f64 = 1.5;
 /// For each block of the stack.
 const EXPORTS_PER_SLOT: f64 = 1.5;
 
