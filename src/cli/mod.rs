@@ -188,7 +188,7 @@ fn start_threads(command: &Command, threads: usize) -> Result<(), Failure> {
             "--threads is {threads}, and it must be from 1 to {most}"
         )));
     }
-    let needs_no_pool = go.is_some_and(go::Args::only_sweeps)
+    let needs_no_pool = go.is_some_and(go::Args::starts_its_threads)
         || matches!(command, Command::Bench(args) if args.only_waits());
     let threads = if needs_no_pool { 1 } else { threads };
     // The main thread is one of the workers, so that one thread starts no other.

@@ -126,3 +126,7 @@ impl From<OutOfMemory> for Error {
         Self::AllocationFailed { bytes: bytes as u64 }
     }
 }
+
+impl Error {
+    pub(super) const NEGATIVE: Self = Self::CheckFailed("the count came out negative");
+}

@@ -46,6 +46,7 @@ mod record;
 mod residues;
 mod scientific;
 mod table;
+mod threads;
 
 #[cfg(test)]
 mod tests;

@@ -14,7 +14,7 @@ pub struct Options {
     pub(super) verify: bool,
     pub(super) checkpoint: Option<Checkpoint>,
     pub(super) scratch: Option<PathBuf>,
-    pub(super) threads: Option<usize>,
+    threads: Option<usize>,
     listener: Listener,
 }
 
@@ -62,8 +62,8 @@ impl Options {
         }
     }
 
-    /// Sweeps on up to this many threads, rather than as many as the current rayon pool has. A
-    /// sweep that uses another number than the pool's starts threads of its own.
+    /// Counts on up to this many threads, rather than as many as the current rayon pool has. A
+    /// count that uses another number than the pool's starts threads of its own.
     #[must_use]
     pub fn threads(self, threads: usize) -> Self {
         Self { threads: Some(threads.max(1)), ..self }
@@ -73,6 +73,10 @@ impl Options {
     #[must_use]
     pub fn on_event(self, listener: impl Fn(&Event) + Send + Sync + 'static) -> Self {
         Self { listener: Listener::new(listener), ..self }
+    }
+
+    pub(super) fn most_threads(&self) -> usize {
+        self.threads.unwrap_or_else(rayon::current_num_threads)
     }
 
     pub(super) fn tell(&self, event: &Event) {

@@ -38,8 +38,8 @@ enum Method {
 }
 
 impl Args {
-    pub fn only_sweeps(&self) -> bool {
-        self.any_board.given().is_none() && self.method.is_none_or(|it| it == Method::Sweep)
+    pub fn enumerates(&self) -> bool {
+        self.method == Some(Method::Enumerate)
     }
 }
 

@@ -59,13 +59,9 @@ impl Args {
             || matches!(&self.command, Some(Command::Table(it)) if it.sweep.dry_run)
     }
 
-    /// The sweep starts its own threads, once it knows how many fit in memory.
-    pub fn only_sweeps(&self) -> bool {
-        match &self.command {
-            None => self.count.only_sweeps(),
-            Some(Command::Table(table)) => table.variant.given().is_none(),
-            Some(Command::Estimate(_)) => true,
-        }
+    /// Both engines start their own threads, once they know how many fit in memory.
+    pub fn starts_its_threads(&self) -> bool {
+        !self.count.enumerates()
     }
 }
 

@@ -19,6 +19,11 @@ pub enum Entry {
 impl Entry {
     pub const ALL: [Self; 3] = [Self::Bits16, Self::Bits32, Self::Bits64];
 
+    /// The smallest that holds a modulus, of 32 bits and 64.
+    pub fn usual(modulus: Option<Modulus>) -> Self {
+        if Self::Bits32.holds(modulus) { Self::Bits32 } else { Self::Bits64 }
+    }
+
     /// Whether it holds a residue with a bit to spare, or else is the size that takes anything.
     pub fn holds(self, modulus: Option<Modulus>) -> bool {
         self == Self::Bits64 || modulus.is_some_and(|it| it.get() <= 1 << (self as u32 - 1))
@@ -81,12 +86,18 @@ pub trait Arithmetic: Copy {
     type Line<S: Simd>: SimdInt<S, Element = Self::Stored>;
     const LANES: usize = CACHE_LINE / size_of::<Self::Stored>();
     const HAS_DIGITS: bool = false;
+    /// The time of adding a line, where one term of a sum in `i64` takes 1. It is 0 if sums of entries
+    /// do not fit that type.
+    const ADDITION_COST: usize;
 
     fn add<S: Simd>(self, a: Self::Line<S>, b: Self::Line<S>) -> Self::Line<S>;
     fn sub<S: Simd>(self, a: Self::Line<S>, b: Self::Line<S>) -> Self::Line<S>;
 
+    /// The entry that stands for a sum of entries.
+    fn entry(self, sum: i64) -> Self::Stored;
+
     /// The sum of the products of some entries, as `low + high · 2^64`.
-    fn dot<'a>(pairs: impl Iterator<Item = [&'a [Self::Stored]; 2]>) -> [i128; 2];
+    fn dot<'a, S: Simd>(simd: S, pairs: impl Iterator<Item = [&'a [Line]; 2]>) -> [i128; 2];
 
     /// The bits of a line that stay in its plane.
     #[inline(always)]
@@ -153,6 +164,7 @@ impl Arithmetic for Digits {
     type Stored = i64;
     type Line<S: Simd> = i64x8<S>;
     const HAS_DIGITS: bool = true;
+    const ADDITION_COST: usize = 8;
 
     #[inline(always)]
     fn add<S: Simd>(self, a: i64x8<S>, b: i64x8<S>) -> i64x8<S> {
@@ -165,11 +177,17 @@ impl Arithmetic for Digits {
     }
 
     #[inline(always)]
-    fn dot<'a>(pairs: impl Iterator<Item = [&'a [i64]; 2]>) -> [i128; 2] {
+    fn entry(self, sum: i64) -> i64 {
+        sum
+    }
+
+    #[inline(always)]
+    fn dot<'a, S: Simd>(_: S, pairs: impl Iterator<Item = [&'a [Line]; 2]>) -> [i128; 2] {
         // Two chains of carries, side by side.
         let mut sums = [0i128; 2];
         for [a, b] in pairs {
-            for (a, b) in a.as_chunks::<8>().0.iter().zip(b.as_chunks::<8>().0) {
+            for (a, b) in a.iter().zip(b) {
+                let [a, b] = [a, b].map(bytemuck::must_cast_ref::<Line, [i64; 8]>);
                 for lane in 0..8 {
                     sums[lane % 2] += i128::from(a[lane]) * i128::from(b[lane]);
                 }
@@ -201,6 +219,7 @@ macro_rules! reduced_with_a_spare_bit {
         impl Arithmetic for Reduced<$stored> {
             type Stored = $stored;
             type Line<S: Simd> = $line<S>;
+            const ADDITION_COST: usize = 16;
 
             #[inline(always)]
             fn add<S: Simd>(self, a: $line<S>, b: $line<S>) -> $line<S> {
@@ -213,19 +232,16 @@ macro_rules! reduced_with_a_spare_bit {
             }
 
             #[inline(always)]
-            fn dot<'a>(pairs: impl Iterator<Item = [&'a [$stored]; 2]>) -> [i128; 2] {
-                let (mut low, mut high) = ([0u64; 8], [0u64; 8]);
-                for [a, b] in pairs {
-                    for (a, b) in a.as_chunks::<8>().0.iter().zip(b.as_chunks::<8>().0) {
-                        for lane in 0..8 {
-                            let product = u64::from(a[lane]) * u64::from(b[lane]);
-                            low[lane] += product & 0xffff_ffff;
-                            high[lane] += product >> 32;
-                        }
-                    }
-                }
-                let sum = |lanes: [u64; 8]| i128::from(lanes.iter().sum::<u64>());
-                [sum(low) + (sum(high) << 32), 0]
+            fn entry(self, sum: i64) -> $stored {
+                sum.rem_euclid(self.0.into()) as $stored
+            }
+
+            #[inline(always)]
+            fn dot<'a, S: Simd>(
+                simd: S,
+                pairs: impl Iterator<Item = [&'a [Line]; 2]>,
+            ) -> [i128; 2] {
+                narrow_dot(simd, <$stored>::BITS, pairs)
             }
         }
     };
@@ -233,10 +249,35 @@ macro_rules! reduced_with_a_spare_bit {
 reduced_with_a_spare_bit!(u16, u16x32);
 reduced_with_a_spare_bit!(u32, u32x16);
 
+/// The entries in each 64 bits have products that add up to less than 2^63.
+#[inline(always)]
+fn narrow_dot<'a, S: Simd>(
+    simd: S,
+    bits: u32,
+    pairs: impl Iterator<Item = [&'a [Line]; 2]>,
+) -> [i128; 2] {
+    let zero = u64x8::splat(simd, 0);
+    let (mut wrapped, mut high) = (zero, zero);
+    for [a, b] in pairs {
+        for (a, b) in a.iter().zip(b) {
+            let [a, b] = [a, b].map(bytemuck::must_cast_ref::<Line, [u64; 8]>);
+            let (a, b, mut sum) = (u64x8::from_slice(simd, a), u64x8::from_slice(simd, b), zero);
+            for entry in 0..64 / bits {
+                let mask = (1 << bits) - 1;
+                sum += (a >> (entry * bits) & mask) * (b >> (entry * bits) & mask);
+            }
+            (wrapped, high) = (wrapped + sum, high + (sum >> 32));
+        }
+    }
+    let sum = |lanes: u64x8<S>| i128::from(lanes.as_slice().iter().sum::<u64>());
+    [sum(wrapped - (high << 32)) + (sum(high) << 32), 0]
+}
+
 /// Any modulus. 2^64 is stored as 0, which also works.
 impl Arithmetic for Reduced<u64> {
     type Stored = u64;
     type Line<S: Simd> = u64x8<S>;
+    const ADDITION_COST: usize = 0;
 
     #[inline(always)]
     fn add<S: Simd>(self, a: u64x8<S>, b: u64x8<S>) -> u64x8<S> {
@@ -249,7 +290,13 @@ impl Arithmetic for Reduced<u64> {
     }
 
     #[inline(always)]
-    fn dot<'a>(pairs: impl Iterator<Item = [&'a [u64]; 2]>) -> [i128; 2] {
+    fn entry(self, sum: i64) -> u64 {
+        i128::from(sum).rem_euclid(i128::from(self.0.wrapping_sub(1)) + 1) as u64
+    }
+
+    #[inline(always)]
+    fn dot<'a, S: Simd>(_: S, pairs: impl Iterator<Item = [&'a [Line]; 2]>) -> [i128; 2] {
+        let pairs = pairs.map(|it| it.map(bytemuck::must_cast_slice::<Line, u64>));
         let products =
             pairs.flat_map(|[a, b]| a.iter().zip(b)).map(|(&a, &b)| u128::from(a) * u128::from(b));
         products.fold([0; 2], |[low, high], it| {

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use super::arithmetic::Entry;
-use super::ending::{BATCH_LINES, COLUMNS, most_stones};
+use super::ending::{BATCH_LINES, most_stones};
 use super::geometry::{Geometry, Layout};
 use super::route::{Ending, Route};
 use super::tables::Side;
@@ -14,14 +14,12 @@ use crate::aligned::CACHE_LINE;
 const LINE: f64 = CACHE_LINE as f64;
 
 // Measured, and rounded up.
-const PROCESS_BYTES: f64 = 20e6;
-/// Its stack, and what the allocator keeps for it.
+/// With the thread that calls.
+const PROCESS_BYTES: f64 = 17e6;
+/// A further thread's stack, and what the allocator keeps for it where all pages are huge.
 const THREAD_BYTES: f64 = 7e6;
 /// For each slot and step of a half, with what is left over from building them.
-const TABLE_BYTES: f64 = 110.0;
-/// Small tables leave more behind, up to a limit.
-const SMALL_TABLE_BYTES: f64 = 200.0;
-const SMALL_TABLE_LIMIT: f64 = 8e6;
+const TABLE_BYTES: f64 = 100.0;
 /// The join's records of a state, besides its digits.
 const STATE_BYTES: f64 = 200.0;
 /// For each block of a vector on disk: the map, and a copy while it is written.
@@ -59,24 +57,21 @@ impl Blueprint {
         assert!(route.cut == geometry.cut && geometry.layout.entry.holds(route.modulus));
         let (layout, planes) = (geometry.layout, route.most_planes());
         let slab = geometry.slab_lines * LINE * planes as f64;
-        let steps = geometry.table_steps;
-        let tables = steps * TABLE_BYTES + (steps * SMALL_TABLE_BYTES).min(SMALL_TABLE_LIMIT);
-        let mut fixed = PROCESS_BYTES + kept as f64 + tables + slab;
+        let mut fixed = PROCESS_BYTES + kept as f64 + geometry.table_steps * TABLE_BYTES + slab;
         if let Some(division) = &geometry.division {
             fixed += slab + THREAD_BYTES + division.capacity(planes) as f64 * BLOCK_BYTES;
         }
-        let mut each_thread = THREAD_BYTES + geometry.register_lines * LINE;
+        let mut each_thread = geometry.register_lines * LINE;
         let joins = route.ending == Ending::Join;
         if joins {
             let states = geometry.largest_meeting * if route.cut.is_even() { 1.0 } else { 1.5 };
             let columns = (route.digits(route.longest) | 1) as f64;
             // Four buffers. The largest meetings have too few colourings for further columns.
-            let lines =
-                (states * columns).max((2 * BATCH_LINES) as f64 + 8.0 * columns * COLUMNS as f64);
+            let lines = (states * columns).max(BATCH_LINES as f64 + states);
             each_thread += states * STATE_BYTES + 4.0 * lines * LINE;
             let partitions = Skeleton::all_black(most_stones(route.cut)).census()[&Stack::EMPTY];
             fixed += 1.1 * (partitions as f64).powi(2);
-            if !layout.on_disk && layout.owners > 1 && half_turns(route) > 0.0 {
+            if layout.ranks() > 1 && half_turns(route) > 0.0 {
                 // A copy of one peer's patch.
                 fixed += 1.5 * slab / layout.owners as f64;
             }
@@ -85,15 +80,15 @@ impl Blueprint {
         let spare = budget as f64 - fixed;
         let useful_threads =
             threads.min(1 + (geometry.slab_lines / LEAST_LINES_PER_THREAD) as usize);
-        let threads = (((spare - geometry.outbox_lines * LINE) / each_thread) as usize)
-            .clamp(1, useful_threads);
+        let room = (spare - geometry.outbox_lines * LINE) / (each_thread + THREAD_BYTES);
+        let threads = (room as usize).clamp(1, useful_threads);
+        let for_threads =
+            threads as f64 * (each_thread + if threads > 1 { THREAD_BYTES } else { 0.0 });
         let ample = (threads as f64 * geometry.outbox_lines)
             .min((geometry.slab_lines * OUTBOX_SHARE).max(SMALL_OUTBOX_LINES));
-        let outbox_lines = ample
-            .min((spare - threads as f64 * each_thread) / LINE)
-            .max(geometry.outbox_lines)
-            .floor();
-        let memory = (fixed + threads as f64 * each_thread + outbox_lines * LINE) as u64;
+        let outbox_lines =
+            ample.min((spare - for_threads) / LINE).max(geometry.outbox_lines).floor();
+        let memory = (fixed + for_threads + outbox_lines * LINE) as u64;
         Self {
             geometry,
             planes,
@@ -144,7 +139,7 @@ impl Blueprint {
 
     /// What a route sends between ranks.
     pub fn traffic_bytes(&self, route: Route) -> f64 {
-        let ranks = if self.layout().on_disk { 1.0 } else { self.layout().owners as f64 };
+        let ranks = self.layout().ranks() as f64;
         let vector = self.geometry.lines * LINE * route.most_planes() as f64;
         // The last visit's vector is sent only for a half turn.
         let copies = half_turns(route) - f64::from(route.passes().is_multiple_of(2));
@@ -200,8 +195,11 @@ impl Blueprint {
             _ => 2.2,
         };
         let lanes = self.layout().entry.lanes() as f64;
-        let signs = 0.25 * (lanes / 8.0).sqrt() * 1.4f64.powi(width as i32 - 14);
-        states_read * digits * (0.2 + 0.025 * lanes + signs + 0.08 * digits) * self.own_lines()
+        let signs = 0.15 * 1.4f64.powi(width as i32 - 14);
+        // Listing a meeting's states takes as long however few entries each has.
+        let listing = 0.025 * 2f64.powi((14 - width as i32).min(4));
+        let of_digit = 0.3 + signs + 0.08 * digits;
+        states_read * (digits * of_digit + lanes * (0.03 + listing)) * self.own_lines()
     }
 
     fn own_lines(&self) -> f64 {

@@ -8,7 +8,7 @@ use super::word::{Sketch, Stack};
 // Measured on real tables, and rounded up.
 const REGISTERS_PER_SLOT: f64 = 1.5;
 /// For each block of the stack.
-const EXPORTS_PER_SLOT: f64 = 1.5;
+const EXPORTS_PER_SLOT: f64 = 1.3;
 
 /// How a vector is stored. Saved work can only go on in the layout that it was saved in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -27,6 +27,10 @@ impl Layout {
 
     pub fn on_disk(entry: Entry, slabs: usize) -> Self {
         Self { on_disk: true, ..Self::in_memory(entry, slabs) }
+    }
+
+    pub fn ranks(self) -> usize {
+        if self.on_disk { 1 } else { self.owners }
     }
 
     pub(super) fn deal(self, cut: Cut) -> Owners {

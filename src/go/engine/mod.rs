@@ -12,7 +12,6 @@ mod route;
 mod snapshot;
 mod sweep;
 mod tables;
-mod threads;
 mod vector;
 mod word;
 mod worker;
@@ -22,6 +21,7 @@ mod tests;
 
 use super::Error;
 use super::cluster::Cluster;
+use super::threads::Threads;
 use crate::Job;
 pub use arithmetic::Entry;
 pub use blueprint::{Blueprint, rough_sum};
@@ -32,7 +32,6 @@ pub use snapshot::{Label, Preamble};
 pub use sweep::Sweep;
 pub use tables::Cut;
 use tables::Tables;
-use threads::Threads;
 use vector::Resident;
 pub use vector::{Scratch, seconds_per_byte};
 use worker::Worker;
@@ -51,7 +50,7 @@ pub struct Engine<'a> {
 impl<'a> Engine<'a> {
     pub fn new(blueprint: &Blueprint, cluster: &'a dyn Cluster, job: &Job) -> Result<Self, Error> {
         let (cut, layout, rank) = (blueprint.geometry.cut, blueprint.layout(), cluster.rank());
-        assert_eq!(cluster.ranks(), if layout.on_disk { 1 } else { layout.owners });
+        assert_eq!(cluster.ranks(), layout.ranks());
         let build = || {
             let threads = Threads::new(blueprint.threads())?;
             let tables =

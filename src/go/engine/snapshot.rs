@@ -58,9 +58,11 @@ impl Preamble {
 
     /// Format 1 has no preamble. In it the left half always led, and there were no 16-bit entries.
     fn of_format_1(Label { modulus, passes, ranks }: Label) -> Self {
-        let entry = if Entry::Bits32.holds(modulus) { Entry::Bits32 } else { Entry::Bits64 };
         let dealing = if ranks > 1 { Dealing::Singly } else { Dealing::ByBands };
         let resting = if passes % 2 == 1 { Side::Left } else { Side::Right };
-        Self { layout: Layout { dealing, ..Layout::in_memory(entry, ranks) }, resting }
+        Self {
+            layout: Layout { dealing, ..Layout::in_memory(Entry::usual(modulus), ranks) },
+            resting,
+        }
     }
 }

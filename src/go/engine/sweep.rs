@@ -198,5 +198,5 @@ fn total(mut sum: IBig, route: Route) -> Result<Count, Error> {
     if let Some(modulus) = route.modulus.map(|it| IBig::from(it.get())) {
         sum = (sum % &modulus + &modulus) % modulus;
     }
-    UBig::try_from(sum).map(Count).map_err(|_| Error::CheckFailed("the count came out negative"))
+    Ok(Count(UBig::try_from(sum).or(Err(Error::NEGATIVE))?))
 }

@@ -94,8 +94,7 @@ impl Worker {
 
     fn join(&self, course: &Course, patches: &[[&View; 2]], in_lanes: Side) -> IBig {
         let Course { blueprint, tables, route, job, .. } = *course;
-        let (length, layout) = (course.length(), blueprint.layout());
-        let ranks = if layout.on_disk { 1 } else { layout.owners };
+        let (length, ranks) = (course.length(), blueprint.layout().ranks());
         let joining = Joining {
             tables,
             numbers: course.numbers(),

@@ -19,6 +19,11 @@ pub fn process_bytes() -> u64 {
     PROCESS_BYTES + THREAD_BYTES * rayon::current_num_threads() as u64
 }
 
+/// The threads that leave most of the memory to the states.
+pub fn most_threads(memory: u64) -> usize {
+    (memory.saturating_sub(PROCESS_BYTES) / (4 * THREAD_BYTES)).max(1) as usize
+}
+
 pub struct Budget {
     limit: u64,
     taken: AtomicU64,

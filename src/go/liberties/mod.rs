@@ -21,6 +21,7 @@ mod tests;
 use dashu_int::UBig;
 
 use self::budget::Budget;
+pub(super) use self::budget::most_threads;
 pub(super) use self::network::{Colour, Colours, Joins, Network, Point};
 use self::order::Route;
 use self::run::Workspace;

@@ -57,12 +57,9 @@ impl Planner<'_> {
     /// Whether the count and its check would fit, if nothing were saved.
     pub fn fits(&self) -> bool {
         let choice = self.choose();
-        let modulus =
-            self.request.modulus.filter(|_| matches!(choice.sweeps.moduli, Moduli::One(_)));
-        let check_fits =
-            || self.drafter.fits(&self.choose_check(modulus, choice.sweeps.kept).blueprint);
-        (self.drafter.fits(&choice.blueprint) || self.powered(&choice).is_some())
-            && (!self.request.verify || check_fits())
+        let is_powered = self.powered(&choice).is_some();
+        (self.drafter.fits(&choice.blueprint) || is_powered)
+            && self.check(&choice, is_powered).is_none_or(|it| self.drafter.fits(&it.blueprint))
     }
 
     pub fn plan(&self, choice: Choice) -> SeriesPlan {
@@ -76,10 +73,8 @@ impl Planner<'_> {
         let mut plan =
             SeriesPlan { series: self.series, method, primes, tasks, blueprint, warnings };
         let powered = self.powered(&choice);
-        if self.request.verify {
-            let modulus =
-                self.request.modulus.filter(|_| method == Method::Sweep || powered.is_some());
-            self.add_tasks(&mut plan, self.choose_check(modulus, choice.sweeps.kept), true);
+        if let Some(check) = self.check(&choice, powered.is_some()) {
+            self.add_tasks(&mut plan, check, true);
         }
         if let Some(task) = powered {
             (plan.method, plan.blueprint) = (Method::Recurrence, task.blueprint.clone());
@@ -93,19 +88,26 @@ impl Planner<'_> {
         plan
     }
 
-    /// By a route on which a fault in the usual one's tables, join or arithmetic would not repeat.
-    fn choose_check(&self, modulus: Option<Modulus>, kept: u64) -> Choice {
+    /// The check that was asked for, by a route on which a fault in the usual one's tables, join or
+    /// arithmetic would not repeat.
+    fn check(&self, count: &Choice, is_powered: bool) -> Option<Choice> {
+        if !self.request.verify {
+            return None;
+        }
+        let Sweeps { moduli, kept, .. } = count.sweeps;
+        let modulus =
+            self.request.modulus.filter(|_| matches!(moduli, Moduli::One(_)) || is_powered);
         let (series, cut) = (self.series, Cut::off_centre(self.series.last.width()));
         let sweeps = |moduli| vec![Sweeps { series, cut, moduli, ending: Ending::Close, kept }];
         let one = || sweeps(Moduli::One(modulus.or_else(|| Some(fresh_prime()))));
         let pair = || sweeps(Moduli::FreshPair);
-        if modulus.is_some() || self.saved().is_started(one()[0]) {
+        Some(if modulus.is_some() || self.saved().is_started(one()[0]) {
             choice::best(self.drafter, &[&one])
         } else if self.saved().is_started(pair()[0]) {
             choice::best(self.drafter, &[&pair])
         } else {
             choice::best(self.drafter, &[&one, &pair])
-        }
+        })
     }
 
     fn add_tasks(
@@ -176,8 +178,7 @@ impl Planner<'_> {
             order: level_states(width),
         };
         let terms = terms_route(route, powering);
-        let entry = if Entry::Bits32.holds(terms.modulus) { Entry::Bits32 } else { Entry::Bits64 };
-        let layout = Layout::in_memory(entry, self.drafter.resources.ranks);
+        let layout = Layout::in_memory(Entry::usual(terms.modulus), self.drafter.resources.ranks);
         let blueprint = self.drafter.blueprint(terms, layout, powering.memory() as u64).into();
         let task = Task {
             route,
@@ -202,7 +203,7 @@ impl Planner<'_> {
             Moduli::One(_) => 64 * u64::from(self.request.verify),
             _ => 24 * bytes(true),
         };
-        let kept = 64 * bytes(self.request.modulus.is_none()) + series.boards() * waiting;
+        let kept = 32 * bytes(self.request.modulus.is_none()) + series.boards() * waiting;
         let endings =
             [Ending::Join].into_iter().chain((series.boards() > 1).then_some(Ending::Close));
         endings.map(|ending| Sweeps { series, cut, moduli, ending, kept }).collect()

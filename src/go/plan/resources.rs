@@ -25,7 +25,7 @@ impl Resources {
     pub fn assumed(options: &Options, ranks: usize) -> Self {
         Self {
             ranks,
-            threads: options.threads.unwrap_or_else(rayon::current_num_threads),
+            threads: options.most_threads(),
             budget: options.memory.unwrap_or_else(|| memory::available(1)),
             disk: options.scratch.as_deref().map(free_disk),
         }

@@ -46,7 +46,7 @@ impl Saved<'_> {
     }
 
     fn obstacle(&self, Unfinished { path, layout, within_reach }: &Unfinished) -> Option<Event> {
-        let (path, ranks) = (path.clone(), if layout.on_disk { 1 } else { layout.owners });
+        let (path, ranks) = (path.clone(), layout.ranks());
         if !within_reach {
             return Some(Event::NoScratch { path });
         }

@@ -7,7 +7,8 @@ use super::symmetry::{self, Motion};
 use super::topology::Grid;
 use super::{Ground, Positions, Topology, check_points};
 use crate::go::liberties::{self, Counts, Engine, Tally};
-use crate::go::{self, Board, Error, Options};
+use crate::go::threads::Threads;
+use crate::go::{self, Board, Error, Event, Options};
 use crate::{Count, Job, Modulus, crt};
 
 /// Up to this many points, an exact count is quicker than two residues.
@@ -16,8 +17,9 @@ const SHORT_BOARD: u64 = if cfg!(test) { 12 } else { 500 };
 pub struct Burnside<'a> {
     positions: &'a Positions,
     by_stones: bool,
-    modulus: Option<Modulus>,
     memory: u64,
+    threads: Threads,
+    options: &'a Options,
     motions: &'static [(Motion, u8)],
     swaps: &'static [bool],
 }
@@ -37,7 +39,7 @@ impl<'a> Burnside<'a> {
     pub fn new(
         positions: &'a Positions,
         by_stones: bool,
-        options: &Options,
+        options: &'a Options,
     ) -> Result<Self, Error> {
         if options.verify || options.checkpoint.is_some() {
             return Err(Error::InvalidOptions(
@@ -50,7 +52,8 @@ impl<'a> Burnside<'a> {
         };
         let swaps: &[bool] = if positions.up_to_colour { &[false, true] } else { &[false] };
         let memory = options.memory.unwrap_or_else(|| go::memory::available(1));
-        Ok(Self { positions, by_stones, modulus: options.modulus, memory, motions, swaps })
+        let threads = Threads::new(options.most_threads().min(liberties::most_threads(memory)))?;
+        Ok(Self { positions, by_stones, memory, threads, options, motions, swaps })
     }
 
     /// The size of the group, which is a power of two.
@@ -61,7 +64,7 @@ impl<'a> Burnside<'a> {
     /// What to count modulo, so that the sum is known modulo the modulus times the order: that
     /// product, or else its odd part and its power of two, or else nothing.
     fn moduli(&self) -> (Option<Modulus>, Option<Modulus>) {
-        let Some(modulus) = self.modulus else { return (None, None) };
+        let Some(modulus) = self.options.modulus else { return (None, None) };
         let product = modulus.get() * u128::from(self.order());
         let twos = product.trailing_zeros();
         match (Modulus::new(product), Modulus::new(product >> twos), Modulus::new(1 << twos)) {
@@ -75,21 +78,28 @@ impl<'a> Burnside<'a> {
 
     pub fn require_fit(&self, job: &Job) -> Result<(), Error> {
         let (modulus, _) = self.moduli();
-        let engine = Engine::new(Tally::new(self.by_stones, modulus), self.memory)?;
-        for (method, _) in self.plan(&engine, job)? {
-            if let Method::Sweep(board) = method {
-                go::plan(board, &sweep_options(&engine, modulus), 1)?.require_fit()?;
+        self.threads.run(|| {
+            let engine = Engine::new(Tally::new(self.by_stones, modulus), self.memory)?;
+            for (method, _) in self.plan(&engine, job)? {
+                if let Method::Sweep(board) = method {
+                    go::plan(board, &sweep_options(&engine, modulus), 1)?.require_fit()?;
+                }
             }
-        }
-        Ok(())
+            Ok(())
+        })
     }
 
     /// At least one term.
     pub fn count(&self, job: &Job) -> Result<Vec<Count>, Error> {
         let (first, second) = self.moduli();
-        let mut sums = self.sum(first, job)?;
+        let threads = self.threads.run(rayon::current_num_threads);
+        if threads < self.options.most_threads() {
+            self.options.tell(&Event::FewerThreads { threads });
+        }
+        let sum = |modulus| self.threads.run(|| self.sum(modulus, job));
+        let mut sums = sum(first)?;
         if let Some((odd, even)) = first.zip(second) {
-            for (sum, other) in sums.iter_mut().zip(self.sum(second, job)?) {
+            for (other, sum) in sum(second)?.into_iter().zip(&mut sums) {
                 let residues = [(odd, Count(std::mem::take(sum))), (even, Count(other))];
                 *sum = crt::combine(residues.map(|(modulus, it)| (modulus, modulus.residue(&it))));
             }
@@ -97,7 +107,11 @@ impl<'a> Burnside<'a> {
         let mean = |sum: UBig| match &sum % self.order() {
             0 => {
                 let mean = Count(sum / self.order());
-                Ok(self.modulus.map(|modulus| modulus.residue(&mean).into()).unwrap_or(mean))
+                Ok(self
+                    .options
+                    .modulus
+                    .map(|modulus| modulus.residue(&mean).into())
+                    .unwrap_or(mean))
             }
             _ => Err(Error::CheckFailed(
                 "the sum over the symmetries is no multiple of their number",

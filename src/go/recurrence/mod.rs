@@ -70,9 +70,7 @@ impl Powering {
                 job,
                 units,
             )?;
-            return UBig::try_from(count)
-                .map(Count)
-                .map_err(|_| Error::CheckFailed("the count came out negative"));
+            return Ok(Count(UBig::try_from(count).or(Err(Error::NEGATIVE))?));
         };
         let ring = Residues(modulus);
         let residues: Vec<_> = terms.iter().map(|it| modulus.residue(it)).collect();

@@ -29,7 +29,10 @@ fn the_peak_stays_under_the_limit() {
 
 #[test]
 fn threads_give_way_before_a_count_is_refused() {
-    let run = run(&mut gridcount("go 11 -t 64 --memory 200M"));
-    assert!(run.status == Some(0) && run.stderr.contains("no memory for more"), "{}", run.stderr);
+    for case in ["go 11 -t 64 --memory 200M", "go 8 --method liberties -t 256 --memory 60M"] {
+        let run = run(&mut gridcount(case));
+        assert_eq!(run.status, Some(0), "{case}: {}", run.stderr);
+        assert!(run.stderr.contains("no memory for more"), "{case}: {}", run.stderr);
+    }
     assert_eq!(shell("ulimit -v 1000000; gridcount go 5 -t 32").stdout, "414295148741\n");
 }

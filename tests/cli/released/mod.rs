@@ -4,4 +4,5 @@
 mod dry_run;
 mod library;
 #[cfg(unix)]
+mod memory;
 mod output;

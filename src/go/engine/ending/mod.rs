@@ -4,4 +4,4 @@ mod close;
 mod join;
 
 pub use close::Close;
-pub use join::{BATCH_LINES, COLUMNS, Join, Joining, most_stones};
+pub use join::{BATCH_LINES, Join, Joining, most_stones};

@@ -20,6 +20,15 @@ pub fn write_first_row(panel: &mut Panel, plane: Plane, resting: &[Slot], moving
     }
 }
 
+pub fn is_zero(panel: &Panel, plane: Plane, lanes: usize) -> bool {
+    let panel = panel.read(plane, lanes);
+    (0..panel.squares()).all(|square| {
+        panel.prefetch_square(square + 2);
+        let words: &[u64] = bytemuck::must_cast_slice(panel.square(square));
+        words.iter().fold(0, |any, word| any | word) == 0
+    })
+}
+
 /// Puts the other half in the lanes.
 pub fn transpose(panel: &mut Panel, plane: Plane, lanes: usize) {
     let mut panel = panel.write(plane, lanes);

@@ -2,9 +2,9 @@
 //!
 //! ```text
 //! follow:  load the whole panel
-//!          for each kind of centre point that the tile may touch
+//!          for each kind of centre point that the band may touch
 //!              run its section, and store its slots
-//! lead:    for each kind of centre point that the tile may touch
+//! lead:    for each kind of centre point that the band may touch
 //!              load its slots, without the void entries, and run its section
 //!          run the last step, and store the whole panel transposed
 //! ```
@@ -15,22 +15,23 @@ use fearless_simd::prelude::*;
 use super::panel::Panel;
 use super::shared::{SharedLines, unaligned};
 use super::transfer::Digit;
+use crate::aligned::CACHE_LINE;
 use crate::go::engine::arithmetic::{Arithmetic, Lanes};
 use crate::go::engine::tables::{
-    Band, LaneSet, Link, Operand, PanelIndex, Phase, Program, Section, Shape, Tile, bytes,
+    Band, LaneSet, Link, Operand, PanelIndex, Phase, Program, Section, Shape, bytes,
 };
 use crate::go::engine::vector::{Line, prefetch};
 use crate::go::engine::word::Channel;
 
-/// The outbox is crossed in order, but in bursts too short for the processor to follow.
+/// The outbox and the program are read in order, but in bursts too short for the processor to follow.
 const EXPORTS_AHEAD: usize = 16;
 const IMPORTS_AHEAD: usize = 48;
+const OPERANDS_AHEAD: usize = 512;
 
 /// One band's turn in a pass.
 pub struct Turn<'a> {
     pub phase: Phase,
     pub digit: Digit,
-    pub tile: &'a Tile,
     pub band: &'a Band,
     pub index: &'a PanelIndex,
     pub program: &'a Program,
@@ -50,13 +51,13 @@ pub struct Inbox<'a> {
 impl<S: Simd, A: Arithmetic> Lanes<S, A> {
     #[inline(always)]
     pub fn take(self, turn: &Turn, panel: &mut Panel, registers: &mut [Line], outbox: &mut [Line]) {
-        let Turn { phase, digit, tile, band, index, program, .. } = *turn;
+        let Turn { phase, digit, band, index, program, .. } = *turn;
         assert!(registers.len() >= program.registers() && outbox.len() >= program.exports());
         registers[index.len] = Line::ZERO;
         let mut whole = (phase == Phase::Follow).then_some((&index.all, LaneSet::MAX));
         for section in program.sections() {
             let centre = section.centre.map(|kind| kind.index());
-            let wanted = centre.is_none_or(|kind| tile.touches[kind]);
+            let wanted = band.lanes_for(section.centre) != 0;
             let own = centre
                 .filter(|_| wanted && phase == Phase::Lead)
                 .map(|kind| (&index.by_centre[kind], band.touching[kind]));
@@ -103,6 +104,7 @@ impl<S: Simd, A: Arithmetic> Lanes<S, A> {
         registers: SharedLines,
         outbox: SharedLines,
     ) {
+        let wanted = turn.band.lanes_for(section.centre);
         for (shape, operands) in section.runs() {
             // SAFETY: the operands are the program's.
             unsafe {
@@ -113,7 +115,9 @@ impl<S: Simd, A: Arithmetic> Lanes<S, A> {
                             self.set(outbox.line(line), self.get(registers.line(register)));
                         }
                     }
-                    Shape::Import(channel) => self.import(turn, channel, operands, registers),
+                    Shape::Import(channel) => {
+                        self.import(turn, (channel, wanted), operands, registers)
+                    }
                     // The common shapes get loops of their own, unrolled.
                     Shape::Sum { plus: 1, minus: 0 } => self.sum(1, 0, operands, registers),
                     Shape::Sum { plus: 1, minus: 1 } => self.sum(1, 1, operands, registers),
@@ -143,6 +147,7 @@ impl<S: Simd, A: Arithmetic> Lanes<S, A> {
         registers: SharedLines,
     ) {
         while let Some(instruction) = operands.split_off(..1 + plus + minus) {
+            prefetch(instruction.as_ptr().wrapping_add(OPERANDS_AHEAD));
             // SAFETY: the caller vouches for the operands.
             unsafe {
                 let mut sum = self.get(registers.line(instruction[1]));
@@ -157,8 +162,6 @@ impl<S: Simd, A: Arithmetic> Lanes<S, A> {
         }
     }
 
-    /// An unaligned read moves the source's lanes to where they belong, and a mask drops the rest.
-    ///
     /// # Safety
     ///
     /// The operands must be those of an import through `channel`, in the turn's program.
@@ -166,31 +169,61 @@ impl<S: Simd, A: Arithmetic> Lanes<S, A> {
     unsafe fn import(
         self,
         turn: &Turn,
-        channel: Channel,
+        (channel, wanted): (Channel, LaneSet),
         operands: &[Operand],
         registers: SharedLines,
     ) {
-        let Inbox { lines, starts, feeds } = turn.inbox;
-        let entries: &[A::Stored] = bytemuck::must_cast_slice(lines);
-        let first = feeds.partition_point(|feed| feed.0 < channel);
-        for (_, feed) in feeds[first..].iter().take_while(|feed| feed.0 == channel) {
-            let start =
-                (starts[feed.band as usize] * A::LANES).wrapping_add_signed(feed.shift.into());
-            let source = &entries[start..][..turn.program.imports(channel) * A::LANES];
-            let mask = self.only(feed.lanes);
-            for &[register, line] in operands.as_chunks().0 {
-                prefetch(
-                    source
-                        .as_ptr()
-                        .wrapping_byte_add(bytes(line))
-                        .wrapping_add(IMPORTS_AHEAD * A::LANES),
-                );
-                // SAFETY: `line` is below `imports(channel)`, and the register is the program's.
-                let (fed, register) =
-                    unsafe { (unaligned(source, line, A::LANES), registers.line(register)) };
-                let fed = A::Line::<S>::from_slice(self.simd, fed) & mask;
-                self.set(register, self.add(self.get(register), fed));
+        let feeds = turn.inbox.feeds;
+        let feeds = feeds[feeds.partition_point(|feed| feed.0 < channel)..].iter();
+        // A band whose lanes are all void here has left this section out.
+        let feeds = feeds.take_while(|it| it.0 == channel).filter(|it| it.1.lanes & wanted != 0);
+        let mut links = feeds.map(|&(_, link)| link).fuse();
+        // SAFETY: the caller vouches for the operands.
+        unsafe {
+            while let Some(a) = links.next() {
+                match [links.next(), links.next()] {
+                    [Some(b), Some(c)] => self.feed(turn, channel, [a, b, c], operands, registers),
+                    [Some(b), _] => self.feed(turn, channel, [a, b], operands, registers),
+                    _ => self.feed(turn, channel, [a], operands, registers),
+                }
             }
+        }
+    }
+
+    /// An unaligned read moves a source's lanes to where they belong, and a mask drops the rest.
+    ///
+    /// # Safety
+    ///
+    /// The operands must be those of an import through `channel`, in the turn's program.
+    #[inline(always)]
+    unsafe fn feed<const N: usize>(
+        self,
+        turn: &Turn,
+        channel: Channel,
+        links: [Link; N],
+        operands: &[Operand],
+        registers: SharedLines,
+    ) {
+        let entries: &[A::Stored] = bytemuck::must_cast_slice(turn.inbox.lines);
+        let mut sources = [(entries, self.zero()); N];
+        for (source, link) in sources.iter_mut().zip(links) {
+            let start = turn.inbox.starts[link.band as usize] * A::LANES;
+            let entries = &entries[start.wrapping_add_signed(link.shift.into())..];
+            *source = (&entries[..turn.program.imports(channel) * A::LANES], self.only(link.lanes));
+        }
+        for &[register, line] in operands.as_chunks().0 {
+            // SAFETY: the register is the program's.
+            let register = unsafe { registers.line(register) };
+            let mut sum = self.get(register);
+            for (source, mask) in sources {
+                prefetch(
+                    source.as_ptr().wrapping_byte_add(bytes(line) + IMPORTS_AHEAD * CACHE_LINE),
+                );
+                // SAFETY: `line` is below `imports(channel)`.
+                let fed = unsafe { unaligned(source, line, A::LANES) };
+                sum = self.add(sum, A::Line::<S>::from_slice(self.simd, fed) & mask);
+            }
+            self.set(register, sum);
         }
     }
 }

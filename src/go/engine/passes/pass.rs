@@ -9,6 +9,8 @@
 //! ```
 #![allow(unsafe_code, reason = "threads change their own bands of the shared slab")]
 
+use std::borrow::Cow;
+
 use super::entries;
 use super::kernel::{Inbox, Turn};
 use super::panel::{Panel, Plane, SharedSlab};
@@ -16,9 +18,9 @@ use super::schedule::{Schedule, TileTask};
 use super::transfer::Digit;
 use crate::Job;
 use crate::go::engine::arithmetic::{Numbers, with_lanes};
-use crate::go::engine::tables::{Band, Phase, Side, Tables, Tile};
-use crate::go::engine::threads::share_out;
+use crate::go::engine::tables::{Band, Link, Phase, Side, Tables, Tile};
 use crate::go::engine::vector::Line;
+use crate::go::threads::share_out;
 
 /// A pass over one plane.
 pub struct Pass {
@@ -40,13 +42,24 @@ pub struct Passes<'a> {
     pub passes: &'a [Pass],
 }
 
+/// In so many rows few links can form, and many bands are still all zero.
+const SPARSE_ROWS: usize = 2;
+
+/// What the bands of one level leave for the next.
+struct Outbox<'a> {
+    lines: &'a mut [Line],
+    /// By band: whether it has written its exports. If not, they are all zero.
+    written: Vec<bool>,
+}
+
 /// A band of a task, and its share of the outbox.
 struct BandTask<'a> {
     task: &'a TileTask,
     depth: usize,
     index: usize,
-    inbox: &'a [Line],
-    outbox: &'a mut [Line],
+    inbox: &'a Outbox<'a>,
+    exports: &'a mut [Line],
+    written: &'a mut bool,
 }
 
 impl Passes<'_> {
@@ -63,7 +76,10 @@ impl Passes<'_> {
     }
 
     fn run_wave(&self, wave: &[TileTask], registers: &mut [&mut [Line]], mut space: &mut [Line]) {
-        let mut take = |lines| space.split_off_mut(..lines).expect("the wave fits the outbox");
+        let mut take = |lines| Outbox {
+            lines: space.split_off_mut(..lines).expect("the wave fits the outbox"),
+            written: Vec::new(),
+        };
         let mut outboxes: Vec<_> = wave.iter().map(|task| task.outbox.map(&mut take)).collect();
         let levels = wave.iter().map(|task| task.export_starts.len()).max().unwrap_or(0);
         if self.transposes {
@@ -71,6 +87,7 @@ impl Passes<'_> {
             share_out(registers, bands, |_, band| self.transpose(band));
         }
         for pass in self.passes {
+            outboxes.iter_mut().flatten().for_each(|outbox| outbox.written.clear());
             for depth in (0..levels.min(pass.rows + 1)).rev() {
                 let bands = wave.iter().zip(&mut outboxes).flat_map(|(task, [even, odd])| {
                     let (outbox, inbox) = if depth % 2 == 0 { (even, odd) } else { (odd, even) };
@@ -110,21 +127,31 @@ impl Passes<'_> {
             let words = self.tables.half(self.resting).words(tile.owner, band);
             return entries::write_first_row(panel, digit.plane, words, self.tables.half(moving));
         }
+        let is_written =
+            |feed: &(_, Link)| next.inbox.written.get(feed.1.band as usize) == Some(&true);
+        let mut feeds = Cow::from(&band.feeds);
+        if !feeds.iter().all(is_written) {
+            feeds.to_mut().retain(is_written);
+        }
+        let may_be_zero = pass.rows <= SPARSE_ROWS && digit.below.is_none() && feeds.is_empty();
+        *next.written = !(may_be_zero && entries::is_zero(panel, digit.plane, self.tables.lanes()));
+        if !*next.written {
+            return;
+        }
         let turn = Turn {
             phase: pass.phase,
             digit,
-            tile,
             band,
             index: self.tables.half(moving).index(band.stack),
             program: &self.tables.programs(moving, pass.phase)[band.stack.index()],
             inbox: Inbox {
-                lines: next.inbox,
+                lines: next.inbox.lines,
                 starts: task.export_starts.get(depth + 1).map_or(&[], Vec::as_slice),
-                feeds: if depth < pass.rows { &band.feeds } else { &[] },
+                feeds: &feeds,
             },
         };
         with_lanes!(self.numbers, self.job.simd(), lanes => {
-            lanes.take(&turn, panel, registers, next.outbox);
+            lanes.take(&turn, panel, registers, next.exports);
         });
     }
 
@@ -152,13 +179,14 @@ impl Passes<'_> {
 fn bands<'a>(
     task: &'a TileTask,
     depth: usize,
-    inbox: &'a [Line],
-    outbox: &'a mut [Line],
+    inbox: &'a Outbox,
+    outbox: &'a mut Outbox,
 ) -> impl Iterator<Item = BandTask<'a>> {
     let starts = task.export_starts.get(depth).map_or(&[][..], Vec::as_slice);
-    let mut rest = outbox.get_mut(1..).unwrap_or_default();
-    starts.windows(2).enumerate().map(move |(index, ends)| {
-        let outbox = rest.split_off_mut(..ends[1] - ends[0]).expect("the level fits its outbox");
-        BandTask { task, depth, index, inbox, outbox }
+    let mut rest = outbox.lines.get_mut(1..).unwrap_or_default();
+    outbox.written.resize(starts.len().saturating_sub(1), false);
+    starts.windows(2).zip(&mut outbox.written).enumerate().map(move |(index, (ends, written))| {
+        let exports = rest.split_off_mut(..ends[1] - ends[0]).expect("the level fits its outbox");
+        BandTask { task, depth, index, inbox, exports, written }
     })
 }

@@ -2,14 +2,17 @@
 //!
 //! A row takes two passes. One half *leads*, from the edge inwards, and the other *follows*, from
 //! the centre outwards. So the moving centre point keeps the kind that it has on the level frontier
-//! for all steps but one, and a pass falls into a *section* for each such kind. A tile leaves out
-//! the sections that its own centre points may not touch, which is about a third of the work.
+//! for all steps but one, and a pass falls into a *section* for each such kind. A band leaves out
+//! the sections that its own centre points may not touch, which is about a fifth of the work.
 
 use crate::go::engine::word::{Colouring, Kind};
 
 /// A neighbourhood of so many points is a little more than the first-level cache holds, which costs
 /// less than a further window would.
 const MOST_STEPS_IN_A_WINDOW: usize = 5;
+/// A section of a half this small stays in the second-level cache, where long runs gain more than
+/// windows do.
+const MOST_POINTS_IN_ONE_WINDOW: usize = 7;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Phase {
@@ -59,7 +62,10 @@ impl Step {
 }
 
 fn steps(moves: &[(usize, Option<usize>)], points: usize) -> Vec<Step> {
-    let windows = moves.len().div_ceil(MOST_STEPS_IN_A_WINDOW);
+    let windows = match points {
+        ..=MOST_POINTS_IN_ONE_WINDOW => 1,
+        _ => moves.len().div_ceil(MOST_STEPS_IN_A_WINDOW),
+    };
     let window_of = |step: usize| step * windows / moves.len();
     let step = |(index, &(point, beside)): (usize, _)| {
         let window = window_of(index);

@@ -18,8 +18,6 @@ pub struct Tile {
     pub owner: usize,
     /// Bands by the depth of their stack. Effects lead from each level to the one before it.
     pub levels: Vec<Vec<Band>>,
-    /// For each kind of the other half's centre point, whether any word here may touch it.
-    pub touches: [bool; Kind::ALL.len()],
 }
 
 pub struct Band {
@@ -43,6 +41,14 @@ pub struct Link {
     pub shift: i8,
     /// Those of the band that lists this link.
     pub lanes: LaneSet,
+}
+
+impl Band {
+    /// The lanes that are not void in a section.
+    #[inline(always)]
+    pub fn lanes_for(&self, centre: Option<Kind>) -> LaneSet {
+        centre.map_or(LaneSet::MAX, |kind| self.touching[kind.index()])
+    }
 }
 
 impl Tile {
@@ -99,9 +105,7 @@ impl Tile {
             }
         }
         levels.iter_mut().flatten().for_each(|band| band.feeds.sort_by_key(|feed| feed.0));
-        let touches =
-            std::array::from_fn(|kind| levels.iter().flatten().any(|it| it.touching[kind] != 0));
-        (Self { owner: outline.owner, levels, touches }, slots)
+        (Self { owner: outline.owner, levels }, slots)
     }
 
     pub fn bands(&self) -> impl Iterator<Item = &Band> {

@@ -31,6 +31,10 @@ pub struct Batch {
 }
 
 impl Batch {
+    pub fn pairs(&self) -> usize {
+        self.colourings[0].len() * self.colourings[1].len()
+    }
+
     pub fn columns(&self) -> usize {
         self.digits * self.lines
     }
@@ -42,14 +46,13 @@ impl Batch {
 
     /// One digit of each state in a buffer.
     #[inline(always)]
-    pub fn digit<'a, A: Arithmetic>(
+    pub fn digit<'a>(
         &self,
         buffer: &'a [Line],
         place: usize,
-    ) -> impl Iterator<Item = &'a [A::Stored]> + use<'a, A> {
-        let (entries, len): (&[A::Stored], _) =
-            (bytemuck::must_cast_slice(buffer), self.lines * A::LANES);
-        entries[place * len..].chunks(self.stride() * A::LANES).map(move |state| &state[..len])
+    ) -> impl Iterator<Item = &'a [Line]> + use<'a> {
+        let lines = self.lines;
+        buffer[place * lines..].chunks(self.stride()).map(move |state| &state[..lines])
     }
 }
 

@@ -16,12 +16,13 @@ use fearless_simd::prelude::*;
 use super::gather::{Batch, Factor, LONGEST_SIDE};
 use super::order::Order;
 use super::signs::Signs;
+use super::single::Single;
 use crate::Job;
 use crate::go::engine::arithmetic::{Arithmetic, Lanes, Numbers, with_lanes};
 use crate::go::engine::vector::Line;
 
 /// Columns (digits, or further pairs) that share each look-up of a sign.
-pub const COLUMNS: usize = 4;
+const COLUMNS: usize = 4;
 /// What a batch aims to take of each buffer. With more, the products of digits could overflow.
 pub const BATCH_LINES: usize = 2048;
 
@@ -36,6 +37,7 @@ pub struct Gluer {
     glued: Vec<Line>,
     /// For each b, some columns and then their negatives.
     across: Vec<Line>,
+    single: Single,
     /// For each digit of the total, sums of low and of high halves, which cannot overflow.
     total: Vec<[i128; 2]>,
 }
@@ -43,7 +45,8 @@ pub struct Gluer {
 impl Gluer {
     pub fn new(numbers: Numbers, lanes: usize, digits: usize) -> Self {
         let [x, y, glued, across] = Default::default();
-        Self { numbers, lanes, digits, x, y, glued, across, total: vec![[0; 2]; 2 * digits] }
+        let (single, total) = (Single::default(), vec![[0; 2]; 2 * digits]);
+        Self { numbers, lanes, digits, x, y, glued, across, single, total }
     }
 
     /// Adds `weight` times the join of `y` with `x`, or else with itself, over groups with these
@@ -111,19 +114,33 @@ impl Gluer {
                 }
             }
         }
-        for (minus, plus) in minus.iter_mut().zip(plus) {
-            lanes.set(minus, lanes.negative(lanes.get(plus)));
-        }
 
         let glued = room(&mut self.glued, xs.len() * stride);
-        let across = room(&mut self.across, 2 * COLUMNS * order.y.lens.len());
-        for first in (0..batch.columns()).step_by(COLUMNS) {
-            let columns = Columns { first, stride };
-            match batch.columns() - first {
-                1 => lanes.glue::<1>(order, columns, ys, across, glued),
-                2 => lanes.glue::<2>(order, columns, ys, across, glued),
-                3 => lanes.glue::<3>(order, columns, ys, across, glued),
-                _ => lanes.glue::<COLUMNS>(order, columns, ys, across, glued),
+        let batch_terms = batch.lines * (order.x.partitions.len() + order.y.partitions.len());
+        if batch.pairs() * Single::terms(order) < batch_terms * A::ADDITION_COST {
+            let places = (0..batch.digits).map(|digit| digit * batch.lines * A::LANES);
+            for place in places.flat_map(|first| first..first + batch.pairs()) {
+                let y: &[A::Stored] = bytemuck::must_cast_slice(plus);
+                let y = y[place..].iter().step_by(stride * A::LANES).map(|&it| it.into() as i64);
+                let glued: &mut [A::Stored] = bytemuck::must_cast_slice_mut(glued);
+                let glued = glued[place..].iter_mut().step_by(stride * A::LANES);
+                for (glued, &sum) in glued.zip(self.single.glue(order, y)) {
+                    *glued = lanes.arithmetic.entry(sum);
+                }
+            }
+        } else {
+            for (minus, plus) in minus.iter_mut().zip(plus) {
+                lanes.set(minus, lanes.negative(lanes.get(plus)));
+            }
+            let across = room(&mut self.across, 2 * COLUMNS * order.y.lens.len());
+            for first in (0..batch.columns()).step_by(COLUMNS) {
+                let columns = Columns { first, stride };
+                match batch.columns() - first {
+                    1 => lanes.glue::<1>(order, columns, ys, across, glued),
+                    2 => lanes.glue::<2>(order, columns, ys, across, glued),
+                    3 => lanes.glue::<3>(order, columns, ys, across, glued),
+                    _ => lanes.glue::<COLUMNS>(order, columns, ys, across, glued),
+                }
             }
         }
 
@@ -131,8 +148,8 @@ impl Gluer {
         let xs = if x.is_some() { &self.x[..] } else { &*ys };
         for i in 0..batch.digits {
             for j in if x.is_some() { 0 } else { i }..batch.digits {
-                let (x_digits, glued) = (batch.digit::<A>(xs, i), batch.digit::<A>(glued, j));
-                let sum = A::dot(x_digits.zip(glued).map(Into::into));
+                let (x_digits, glued) = (batch.digit(xs, i), batch.digit(glued, j));
+                let sum = A::dot(lanes.simd, x_digits.zip(glued).map(Into::into));
                 let weight = if x.is_none() && i != j { 2 * weight } else { weight };
                 self.total[i + j].iter_mut().zip(sum).for_each(|(total, it)| *total += weight * it);
             }

@@ -16,6 +16,7 @@ mod gather;
 mod glue;
 mod order;
 mod signs;
+mod single;
 mod states;
 
 use std::sync::OnceLock;
@@ -25,13 +26,13 @@ use dashu_int::IBig;
 use crate::Job;
 use crate::go::engine::arithmetic::Numbers;
 use crate::go::engine::tables::{Cut, Side, Tables};
-use crate::go::engine::threads::share_out;
 use crate::go::engine::vector::View;
 use crate::go::engine::word::{Colour, Kind};
+use crate::go::threads::share_out;
 use family::{Group, Variant};
 use gather::Factor;
+pub use glue::BATCH_LINES;
 use glue::Gluer;
-pub use glue::{BATCH_LINES, COLUMNS};
 use signs::Signs;
 use states::{Centre, Facing, States};
 

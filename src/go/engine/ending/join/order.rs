@@ -29,6 +29,10 @@ impl Sorted {
         Self { partitions, lens, terms: order.into_iter().map(term).collect() }
     }
 
+    pub fn states(&self) -> usize {
+        self.terms.len()
+    }
+
     #[inline(always)]
     pub fn terms(&self) -> impl Iterator<Item = &[Term]> {
         let mut rest = self.terms.as_slice();

@@ -12,9 +12,12 @@ use crate::go::engine::word::{Links, Skeleton, Stack, points_of};
 /// A partition's number in the table for its number of stones.
 pub type Partition = u16;
 
+/// Signs that are applied together.
+pub const ROW_BLOCK: usize = 32;
+
 pub struct SignTable {
     numbers: FxHashMap<Links, Partition>,
-    /// −1 where the sign is negative and 0 elsewhere, ready to be a mask.
+    /// −1 where the sign is negative and 0 elsewhere, ready to be a mask. It is symmetric.
     negative: Vec<i8>,
 }
 
@@ -28,7 +31,7 @@ impl SignTable {
             firsts.map(|first| links.block(first).points()).collect::<Vec<u16>>()
         };
         let blocks: Vec<Vec<u16>> = partitions.iter().map(blocks_of).collect();
-        let mut negative = vec![0; blocks.len().pow(2)];
+        let mut negative = vec![0; blocks.len().pow(2) + ROW_BLOCK];
         negative.par_chunks_mut(blocks.len()).zip(&blocks).with_min_len(64).for_each(
             |(row, upper)| {
                 let mut strings = [0; 16];
@@ -52,6 +55,13 @@ impl SignTable {
     #[inline(always)]
     pub fn row(&self, partition: Partition) -> &[i8] {
         &self.negative[usize::from(partition) * self.len()..][..self.len()]
+    }
+
+    /// Some of a row. The last block may run past its end.
+    #[inline(always)]
+    pub fn block(&self, partition: Partition, block: usize) -> &[i8; ROW_BLOCK] {
+        let start = usize::from(partition) * self.len() + block * ROW_BLOCK;
+        self.negative[start..].first_chunk().expect("the table ends with a spare block")
     }
 }
 

@@ -5,7 +5,7 @@ use std::sync::{Mutex, PoisonError};
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use crate::go::Error;
+use super::Error;
 
 /// The caller's pool if that has the right size, and otherwise one of its own. Every thread that
 /// allocates keeps some memory, so work must not spread over more threads than were planned for.
