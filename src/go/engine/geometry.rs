@@ -1,7 +1,7 @@
 //! The sizes of a vector and its tables, worked out from counts of words rather than from the words.
 
 use super::arithmetic::Entry;
-use super::tables::{Cut, Dealing, Owners, Side, Tiling};
+use super::tables::{Cut, Dealing, Owners, Side, TileOutline, Tiling};
 use super::vector::Division;
 use super::word::{Sketch, Stack};
 
@@ -45,7 +45,7 @@ struct Outline {
     owned: Vec<Vec<f64>>,
     /// By stack.
     panels: Vec<f64>,
-    /// For each tile, the bands that it has in each stack.
+    /// For each different tile, the bands that it has in each stack.
     tiles: Vec<Vec<(Stack, u64)>>,
 }
 
@@ -53,15 +53,18 @@ impl Outline {
     fn new(points: usize, cut: Cut, lanes: usize, owners: &Owners) -> Self {
         let tiling = Tiling::new(points, lanes, owners);
         let stacks = Stack::all(cut.depth()).len();
-        let tiles: Vec<_> = tiling.tiles.iter().map(|it| tiling.bands(it, cut.depth())).collect();
         let (mut owned, mut panels) = (vec![vec![0.0; stacks]; owners.count], vec![0.0; stacks]);
-        for (tile, bands) in tiling.tiles.iter().zip(&tiles) {
-            for &(stack, bands) in bands {
+        let mut tiles = Vec::new();
+        for alike in tiling.tiles.chunk_by(TileOutline::is_like) {
+            let bands = tiling.bands(&alike[0], cut.depth());
+            for &(stack, bands) in &bands {
+                let slots = (alike.len() * lanes) as f64 * bands as f64;
                 for index in [stack.index(), stack.swapped().index()] {
-                    owned[tile.owner][index] += bands as f64 * lanes as f64;
-                    panels[index] += bands as f64 * lanes as f64;
+                    owned[alike[0].owner][index] += slots;
+                    panels[index] += slots;
                 }
             }
+            tiles.push(bands);
         }
         Self { tiling, owned, panels, tiles }
     }

@@ -27,7 +27,7 @@ pub use order::Phase;
 pub use owners::{Dealing, Owners};
 pub use program::{Operand, Program, Section, Shape, bytes};
 pub use tile::{Band, LaneSet, Link, Slot, Tile};
-pub use tiling::Tiling;
+pub use tiling::{TileOutline, Tiling};
 
 /// How one half makes one kind of pass.
 struct Moves {

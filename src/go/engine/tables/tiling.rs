@@ -27,6 +27,15 @@ pub struct TileOutline {
     pub bundles: Vec<Bundle>,
 }
 
+impl TileOutline {
+    /// Whether the two have one owner and the same bands.
+    pub fn is_like(&self, other: &Self) -> bool {
+        let shape = |bundle: &Bundle| (bundle.skeleton, bundle.colourings.len());
+        self.owner == other.owner
+            && self.bundles.iter().map(shape).eq(other.bundles.iter().map(shape))
+    }
+}
+
 pub struct Tiling {
     pub points: usize,
     pub lanes: usize,
