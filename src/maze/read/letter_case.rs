@@ -5,8 +5,12 @@ use crate::maze::Maze;
 /// Whether ASCII letters are all in upper case, or all in lower case, or `None` for a mixture.
 pub(super) fn all_upper_case(letters: &[u8]) -> Option<bool> {
     const LOWER: u8 = 0x20;
-    let (any, all) = letters.iter().fold((0, LOWER), |(any, all), byte| (any | byte, all & byte));
-    (any & LOWER == all).then_some(all == 0)
+    let is_upper = letters.first()? & LOWER == 0;
+    let alike = match is_upper {
+        true => letters.iter().fold(0, |any, byte| any | byte) & LOWER == 0,
+        false => letters.iter().fold(LOWER, |all, byte| all & byte) != 0,
+    };
+    alike.then_some(is_upper)
 }
 
 /// The capital, where that is one character.

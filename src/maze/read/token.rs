@@ -78,15 +78,28 @@ pub(super) fn number(word: &[u8]) -> Option<u64> {
     word.iter().try_fold(0, append).filter(|_| !word.is_empty())
 }
 
-/// Whether `text` is nothing but ASCII letters. With no early exit, this vectorises.
+/// Whether `text` is nothing but ASCII letters.
 #[inline]
 pub(super) fn all_letters(text: &[u8]) -> bool {
-    text.iter().fold(0, |worst: u8, byte| worst.max((byte | 0x20).wrapping_sub(b'a'))) < 26
+    largest(text, |byte| (byte | 0x20).wrapping_sub(b'a')) < 26
 }
 
 #[inline]
 pub(super) fn all_printable(text: &[u8]) -> bool {
-    text.iter().fold(0, |worst: u8, byte| worst.max(byte.wrapping_sub(b' '))) <= b'~' - b' '
+    largest(text, |byte| byte.wrapping_sub(b' ')) <= b'~' - b' '
+}
+
+/// The largest `measure` of any byte. The last chunk overlaps the others, so that all are vectors.
+#[inline(always)]
+fn largest(text: &[u8], measure: impl Fn(u8) -> u8) -> u8 {
+    let Some(last) = text.last_chunk::<32>() else {
+        return text.iter().fold(0, |most, &byte| most.max(measure(byte)));
+    };
+    let mut most = last.map(&measure);
+    for chunk in text.as_chunks::<32>().0 {
+        most.iter_mut().zip(chunk).for_each(|(most, &byte)| *most = measure(byte).max(*most));
+    }
+    most.into_iter().fold(0, u8::max)
 }
 
 /// Whether `text` is printable ASCII with no separator in it.

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::shared::{CHECKED, SharedLines};
 use crate::go::engine::tables::{Band, Side};
-use crate::go::engine::vector::{Line, Placement, Slab};
+use crate::go::engine::vector::{Line, Placement, Slab, prefetch};
 
 /// A slab during a visit, when each thread changes entries that no other touches.
 pub struct SharedSlab<'a> {
@@ -93,6 +93,13 @@ impl<const MUTABLE: bool> PanelPlane<'_, MUTABLE> {
     #[inline(always)]
     pub fn line(&self, slot: u32) -> &Line {
         &self.square(slot as usize / self.lanes)[slot as usize % self.lanes]
+    }
+
+    #[inline(always)]
+    pub fn prefetch_line(&self, slot: Option<&u32>) {
+        if let Some(&slot) = slot {
+            prefetch(self.line(slot));
+        }
     }
 
     #[inline(always)]

@@ -11,6 +11,7 @@ use crate::go::engine::vector::Line;
 
 /// A panel's lines are far apart, so the processor has to be told which come next.
 const LINES_AHEAD: usize = 32;
+const SINGLES_AHEAD: usize = 12;
 
 /// One plane's place among the digits.
 #[derive(Clone, Copy)]
@@ -94,9 +95,10 @@ impl<S: Simd, A: Arithmetic> Lanes<S, A> {
                 self.set(&mut registers[row], combine(lines));
             }
         }
-        for &slot in &slots.singles {
+        for (index, &slot) in slots.singles.iter().enumerate() {
             let mut lines = [self.zero(); N];
             for at in 0..N {
+                planes[at].prefetch_line(slots.singles.get(index + SINGLES_AHEAD));
                 lines[at] = self.get(planes[at].line(slot));
             }
             self.set(&mut registers[slot as usize], combine(lines));

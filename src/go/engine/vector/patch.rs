@@ -57,9 +57,14 @@ impl Patch {
         self.matrices[stack.index()]
     }
 
-    /// The first line of each square of a resting band, in the order of the moving half's panel. No
-    /// two bands of one side have a square in common.
-    pub fn squares(&self, resting: Side, band: &Band, lanes: usize) -> impl Iterator<Item = usize> {
+    /// The first line of each square of a resting band, in the order of the moving half's panel, in two
+    /// runs. No two bands of one side have a square in common.
+    pub fn squares(
+        &self,
+        resting: Side,
+        band: &Band,
+        lanes: usize,
+    ) -> [impl ExactSizeIterator<Item = usize>; 2] {
         let (own, swapped) = (self.matrix(band.stack), self.matrix(band.stack.swapped()));
         let column = |it: Matrix, first| (it.start + first + band.row * lanes, it.row_len, it.rows);
         let runs = match resting {
@@ -69,8 +74,7 @@ impl Patch {
             // The entry at (swapped u, v) is stored at (u, swapped v).
             Side::Right => [column(own, 0), column(swapped, swapped.swaps)],
         };
-        runs.into_iter()
-            .flat_map(|(start, stride, len)| (0..len).map(move |it| start + it * stride))
+        runs.map(|(start, stride, len)| (0..len).map(move |it| start + it * stride))
     }
 }
 
@@ -94,7 +98,7 @@ mod tests {
                     .filter(|it| it.owner == patch.owners[resting as usize])
                     .flat_map(|it| it.bands());
                 let mut squares: Vec<_> =
-                    bands.flat_map(|it| patch.squares(resting, it, lanes)).collect();
+                    bands.flat_map(|it| patch.squares(resting, it, lanes)).flatten().collect();
                 squares.sort_unstable();
                 assert!(squares.into_iter().eq((0..patch.len).step_by(lanes)), "width {width}");
             }

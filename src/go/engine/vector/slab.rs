@@ -74,7 +74,9 @@ impl Placement {
     /// Lists the first line of each square of a band's panel, if these patches are a slab.
     pub fn list_squares(&self, resting: Side, band: &Band, lanes: usize, squares: &mut Vec<usize>) {
         for (start, patch) in &self.patches {
-            patch.squares(resting, band, lanes).for_each(|square| squares.push(start + square));
+            for run in patch.squares(resting, band, lanes) {
+                squares.extend(run.map(|square| start + square));
+            }
         }
     }
 }

@@ -85,9 +85,8 @@ impl<S: Simd, A: Arithmetic> Lanes<S, A> {
                 (offsets[from.in_lanes as usize], offsets[from.in_lanes.other() as usize]);
             for plane in from.planes {
                 let entries = plane.as_ptr().cast::<A::Stored>();
-                for offset in down {
-                    prefetch(entries.wrapping_add(offset + across[0]));
-                    prefetch(entries.wrapping_add(offset + across[across.len() - 1]));
+                for across in across.iter().step_by(lanes).chain(across.last()) {
+                    down.iter().for_each(|down| prefetch(entries.wrapping_add(down + across)));
                 }
             }
             let (inner, outer) = (offsets[inner_side], offsets[1 - inner_side]);
