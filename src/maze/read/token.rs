@@ -89,17 +89,10 @@ pub(super) fn all_printable(text: &[u8]) -> bool {
     largest(text, |byte| byte.wrapping_sub(b' ')) <= b'~' - b' '
 }
 
-/// The largest `measure` of any byte. The last chunk overlaps the others, so that all are vectors.
+/// The largest `measure` of any byte. With no early exit, this vectorises.
 #[inline(always)]
 fn largest(text: &[u8], measure: impl Fn(u8) -> u8) -> u8 {
-    let Some(last) = text.last_chunk::<32>() else {
-        return text.iter().fold(0, |most, &byte| most.max(measure(byte)));
-    };
-    let mut most = last.map(&measure);
-    for chunk in text.as_chunks::<32>().0 {
-        most.iter_mut().zip(chunk).for_each(|(most, &byte)| *most = measure(byte).max(*most));
-    }
-    most.into_iter().fold(0, u8::max)
+    text.iter().fold(0, |most, &byte| most.max(measure(byte)))
 }
 
 /// Whether `text` is printable ASCII with no separator in it.
