@@ -28,11 +28,8 @@ pub fn available(sharers: usize) -> u64 {
 }
 
 #[cfg(all(unix, not(target_os = "openbsd")))]
-#[allow(clippy::unnecessary_cast, reason = "the type of a limit differs between systems")]
 fn address_space() -> Option<u64> {
-    use nix::sys::resource::{RLIM_INFINITY, Resource, getrlimit};
-    let (soft, _) = getrlimit(Resource::RLIMIT_AS).ok()?;
-    (soft != RLIM_INFINITY).then_some(soft as u64)
+    rustix::process::getrlimit(rustix::process::Resource::As).current
 }
 
 #[cfg(not(all(unix, not(target_os = "openbsd"))))]

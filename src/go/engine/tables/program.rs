@@ -1,4 +1,4 @@
-//! A circuit, scheduled to stay in the first-level cache.
+//! A circuit, scheduled to stay in cache.
 //!
 //! ```text
 //! for each section, and each window of its steps
