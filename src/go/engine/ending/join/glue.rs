@@ -100,7 +100,7 @@ impl Gluer {
     ) {
         let (stride, xs) = (batch.stride(), &x.unwrap_or(y).states.list);
         let ys = room(&mut self.y, 2 * y.states.list.len() * stride);
-        let (plus, minus) = ys.split_at_mut(ys.len() / 2);
+        let plus = &mut ys[..y.states.list.len() * stride];
         for (factor, buffer) in
             [(Some(y), &mut *plus), (x, room(&mut self.x, x.map_or(0, |_| xs.len() * stride)))]
         {
@@ -118,30 +118,10 @@ impl Gluer {
         let glued = room(&mut self.glued, xs.len() * stride);
         let batch_terms = batch.lines * (order.x.partitions.len() + order.y.partitions.len());
         if batch.pairs() * Single::terms(order) < batch_terms * A::ADDITION_COST {
-            let places = (0..batch.digits).map(|digit| digit * batch.lines * A::LANES);
-            for place in places.flat_map(|first| first..first + batch.pairs()) {
-                let y: &[A::Stored] = bytemuck::must_cast_slice(plus);
-                let y = y[place..].iter().step_by(stride * A::LANES).map(|&it| it.into() as i64);
-                let glued: &mut [A::Stored] = bytemuck::must_cast_slice_mut(glued);
-                let glued = glued[place..].iter_mut().step_by(stride * A::LANES);
-                for (glued, &sum) in glued.zip(self.single.glue(order, y)) {
-                    *glued = lanes.arithmetic.entry(sum);
-                }
-            }
+            self.single.glue_batch(lanes.arithmetic, order, batch, plus, glued);
         } else {
-            for (minus, plus) in minus.iter_mut().zip(plus) {
-                lanes.set(minus, lanes.negative(lanes.get(plus)));
-            }
             let across = room(&mut self.across, 2 * COLUMNS * order.y.lens.len());
-            for first in (0..batch.columns()).step_by(COLUMNS) {
-                let columns = Columns { first, stride };
-                match batch.columns() - first {
-                    1 => lanes.glue::<1>(order, columns, ys, across, glued),
-                    2 => lanes.glue::<2>(order, columns, ys, across, glued),
-                    3 => lanes.glue::<3>(order, columns, ys, across, glued),
-                    _ => lanes.glue::<COLUMNS>(order, columns, ys, across, glued),
-                }
-            }
+            lanes.glue_batch(order, batch, ys, across, glued);
         }
 
         // A vector joined with itself gives the same for digits (i, j) as for (j, i).
@@ -175,6 +155,31 @@ impl<S: Simd, A: Arithmetic> Lanes<S, A> {
     #[inline(always)]
     fn negative(self, line: A::Line<S>) -> A::Line<S> {
         self.sub(self.zero(), line)
+    }
+
+    /// The second half of `y` is room for its negatives.
+    #[inline(always)]
+    fn glue_batch(
+        self,
+        order: &Order,
+        batch: &Batch,
+        y: &mut [Line],
+        across: &mut [Line],
+        glued: &mut [Line],
+    ) {
+        let (plus, minus) = y.split_at_mut(y.len() / 2);
+        for (minus, plus) in minus.iter_mut().zip(plus) {
+            self.set(minus, self.negative(self.get(plus)));
+        }
+        for first in (0..batch.columns()).step_by(COLUMNS) {
+            let columns = Columns { first, stride: batch.stride() };
+            match batch.columns() - first {
+                1 => self.glue::<1>(order, columns, y, across, glued),
+                2 => self.glue::<2>(order, columns, y, across, glued),
+                3 => self.glue::<3>(order, columns, y, across, glued),
+                _ => self.glue::<COLUMNS>(order, columns, y, across, glued),
+            }
+        }
     }
 
     #[inline(always)]

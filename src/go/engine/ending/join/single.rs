@@ -4,8 +4,11 @@
 //! batch empty. The sums are those of [`glue`](super::glue), in whole numbers, and a signed sum is
 //! the total less twice its negative terms.
 
+use super::gather::Batch;
 use super::order::Order;
 use super::signs::ROW_BLOCK;
+use crate::go::engine::arithmetic::Arithmetic;
+use crate::go::engine::vector::Line;
 
 /// What a state costs besides its terms, in terms.
 const STATE_TERMS: usize = 64;
@@ -26,9 +29,32 @@ impl Single {
             + STATE_TERMS
     }
 
+    /// Fills `glued`, but for its spare lanes.
+    #[inline(always)]
+    pub fn glue_batch<A: Arithmetic>(
+        &mut self,
+        arithmetic: A,
+        order: &Order,
+        batch: &Batch,
+        y: &[Line],
+        glued: &mut [Line],
+    ) {
+        let y: &[A::Stored] = bytemuck::must_cast_slice(y);
+        let glued: &mut [A::Stored] = bytemuck::must_cast_slice_mut(glued);
+        let stride = batch.stride() * A::LANES;
+        let digits = (0..batch.digits).map(|digit| digit * batch.lines * A::LANES);
+        for place in digits.flat_map(|first| first..first + batch.pairs()) {
+            let sums =
+                self.glue(order, y[place..].iter().step_by(stride).map(|&it| it.into() as i64));
+            for (glued, &sum) in glued[place..].iter_mut().step_by(stride).zip(sums) {
+                *glued = arithmetic.entry(sum);
+            }
+        }
+    }
+
     /// glued(s) for each state of x, given y(t) for each state of y.
     #[inline(always)]
-    pub fn glue(&mut self, order: &Order, y: impl Iterator<Item = i64>) -> &[i64] {
+    fn glue(&mut self, order: &Order, y: impl Iterator<Item = i64>) -> &[i64] {
         let [first, second] = order.signs;
         self.y.clear();
         self.y.extend(y);
