@@ -100,6 +100,19 @@ fn every_arithmetic_simd_level_and_ending_agrees_with_the_reference() {
     }
 }
 
+/// Only a half of eight points or more has several windows.
+#[test]
+fn a_wide_half_goes_window_by_window() {
+    let plain: Vec<_> = (1..=5).map(|length| reference::counts(length, 9).remove(8)).collect();
+    let (entry, modulus) = ARITHMETICS[1];
+    let route = Route { cut: Cut { left: 8, right: 1 }, ..route(9, 1, 5, modulus, Ending::Close) };
+    let mut engine = engine(route, Layout::in_memory(entry, 1));
+    for simd in Simd::available() {
+        let counts = finish(Sweep::start(&mut engine, route, None).unwrap(), &Job::with_simd(simd));
+        assert_eq!(counts, expected(route, &plain), "{simd}");
+    }
+}
+
 #[test]
 fn tiles_may_go_singly_or_in_waves_on_many_threads() {
     // Published by Tromp and Farnebäck.

@@ -70,8 +70,8 @@ fn ratios_outlive_floats() {
     let expected = published[..15].parse::<f64>().unwrap().log10() + (published.len() - 15) as f64
         - 500.0 * 3f64.log10();
     // Each further column multiplies the ratio by the same factor.
-    let (at_200, at_400) = (ratio(200), ratio(400));
-    assert!((at_200 - 0.5 * (at_400 - at_200) - expected).abs() < 1e-9);
+    let (at_1000, at_2000) = (ratio(1000), ratio(2000));
+    assert!((at_1000 - 0.9 * (at_2000 - at_1000) - expected).abs() < 1e-9);
 }
 
 #[test]

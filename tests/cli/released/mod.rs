@@ -3,6 +3,6 @@
 #[cfg(unix)]
 mod dry_run;
 mod library;
-#[cfg(unix)]
 mod memory;
+#[cfg(unix)]
 mod output;

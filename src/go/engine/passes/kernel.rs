@@ -57,10 +57,11 @@ impl<S: Simd, A: Arithmetic> Lanes<S, A> {
         let mut whole = (phase == Phase::Follow).then_some((&index.all, LaneSet::MAX));
         for section in program.sections() {
             let centre = section.centre.map(|kind| kind.index());
-            let wanted = band.lanes_for(section.centre) != 0;
+            let lanes = band.lanes_for(section.centre);
+            let wanted = lanes != 0;
             let own = centre
                 .filter(|_| wanted && phase == Phase::Lead)
-                .map(|kind| (&index.by_centre[kind], band.touching[kind]));
+                .map(|kind| (&index.by_centre[kind], lanes));
             if let Some((slots, kept)) = whole.take().or(own) {
                 self.load(panel, digit, slots, kept, registers);
             }
