@@ -1,12 +1,21 @@
 //! `--report FILE`.
 
 use std::fs;
+use std::path::Path;
 
 use serde_json::Value;
 use tempfile::tempdir;
 
 use super::{parsed, published};
-use crate::common::{assert_fails, run, stdout};
+use crate::common::{Run, assert_fails, run, stdout};
+
+const RESULTS_PAGE: &str = include_str!("../../../docs/results.md");
+
+/// Runs the manual's Python on a report.
+fn recheck(report: &Path) -> Run {
+    let script = RESULTS_PAGE.split("```python").nth(1).and_then(|it| it.split("```").next());
+    run(assert_cmd::Command::new("python3").args(["-c", script.unwrap()]).arg(report))
+}
 
 #[test]
 fn a_report_has_the_residues_of_parts_and_the_manual_combines_them() {
@@ -28,13 +37,26 @@ fn a_report_has_the_residues_of_parts_and_the_manual_combines_them() {
     assert!(last["checks"][0]["spare_bits"].as_u64() >= Some(30));
     assert_eq!(last["checks"][1]["residue"], parsed("go 7x8 --modulus 1073741789")["residue"]);
 
-    let manual = include_str!("../../../docs/results.md");
-    let script = manual.split("```python").nth(1).and_then(|it| it.split("```").next()).unwrap();
-    let check = || run(assert_cmd::Command::new("python3").args(["-c", script]).arg(&path));
-    assert_eq!(check().stdout, "7 7 agrees\n7 8 agrees\n");
+    assert_eq!(recheck(&path).stdout, "7 7 agrees\n7 8 agrees\n");
     let residue = &last["residues"][0]["residue"];
     fs::write(&path, text.replace(&residue.to_string(), "\"1\"")).unwrap();
-    assert_ne!(check().status, Some(0));
+    assert_ne!(recheck(&path).status, Some(0));
+}
+
+#[test]
+fn the_values_on_the_results_page_are_those_of_its_reports() {
+    let page: String = RESULTS_PAGE.split_whitespace().collect();
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("docs/reports");
+    let reports: Vec<_> = fs::read_dir(folder).unwrap().map(|it| it.unwrap().path()).collect();
+    assert_eq!(reports.len(), page.matches("](reports/").count());
+    for path in reports {
+        assert_eq!(recheck(&path).status, Some(0), "{}", path.display());
+        let report: Value = serde_json::from_str(&fs::read_to_string(&path).unwrap()).unwrap();
+        let last = report["results"].as_array().unwrap().last().unwrap();
+        let count = last["count"].as_str().unwrap();
+        let quoted = format!("L({},{})={count}", last["rows"], last["cols"]);
+        assert!(page.contains(&quoted), "{quoted}");
+    }
 }
 
 #[test]
