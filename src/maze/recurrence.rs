@@ -1,8 +1,8 @@
 //! The step from one layer to its neighbour, for the solvers that take a layer at a time.
 //!
 //! Each walker stays in its place or moves on by one, so a pair is linked to a square of four pairs
-//! in the next layer, and to another in the layer before. The sweep's kernel does the same sums on
-//! many layers at once, in its own order.
+//! in the next layer, and to another in the layer before. The sweep does the same sums in
+//! vectors, in its own order.
 
 /// What a layer holds for some neighbouring places k of one row.
 pub(super) trait Ways: Copy + Default {
@@ -11,12 +11,6 @@ pub(super) trait Ways: Copy + Default {
     /// The ways at each place k + 1, given the item that follows this one.
     fn onward(self, next: Self) -> Self {
         next
-    }
-}
-
-impl Ways for u64 {
-    fn plus(self, other: Self) -> Self {
-        self + other
     }
 }
 

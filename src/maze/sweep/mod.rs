@@ -54,7 +54,7 @@ pub(super) fn run(walk: &Walk, modulus: u128, job: &Job) -> Result<u64, Error> {
     job.check()?;
     let total = if small::suits(walk) {
         job.advance(work_in(walk, steps(walk)));
-        small::count(walk).into()
+        small::count(walk, job.simd()).into()
     } else if !plan::may_fork(walk) {
         sweep_in_best_ring(walk, modulus, job)?
     } else {

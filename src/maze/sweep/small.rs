@@ -1,44 +1,46 @@
-//! Mazes that are counted before tiles could be set up for them.
+//! Mazes that are counted before tiles could be set up for them. A row of pairs is one vector.
 
-use crate::maze::recurrence::squares;
-use crate::maze::walk::Walk;
+use fearless_simd::prelude::*;
+use fearless_simd::{Simd, u32x16};
 
-/// The most rows and columns together.
-const MAX_SIDES: usize = 28;
-const MAX_HEIGHT: usize = MAX_SIDES / 2;
+use crate::maze::walk::{NO_LETTER, Walk};
+use crate::simd::dispatch;
 
-/// Whether [`count`] is the faster way.
+const MAX_HEIGHT: usize = 16;
+/// With no more rows and columns together, there are under 2^32 paths. Only a count outside the
+/// band can then wrap around, and it leads to none inside.
+const MAX_SIDES: usize = 36;
+
 pub(super) fn suits(walk: &Walk) -> bool {
-    walk.height + walk.width <= MAX_SIDES
+    walk.height <= MAX_HEIGHT && walk.height + walk.width <= MAX_SIDES
 }
 
 /// The number of palindromic paths.
-pub(super) fn count(walk: &Walk) -> u64 {
-    // A border of zeros stands for j = -1 and k = -1.
-    let stride = walk.height + 1;
-    let mut layers = vec![0; 2 * stride * stride];
-    let (mut layer, mut next) = layers.split_at_mut(stride * stride);
-    let mut back = [0; MAX_HEIGHT];
-    let mut total = u64::from(walk.matches(0, 0, 0));
-    layer[stride + 1] = total;
-    for step in 1..walk.last_step() + 1 {
-        if total == 0 {
-            break;
-        }
+pub(super) fn count(walk: &Walk, simd: crate::Simd) -> u32 {
+    dispatch!(simd, token => count_at(token, walk))
+}
+
+#[inline(always)]
+fn count_at<S: Simd>(simd: S, walk: &Walk) -> u32 {
+    let (zero, last_step) = (u32x16::splat(simd, 0), walk.last_step());
+    let mut layer = [zero; MAX_HEIGHT];
+    layer[0][0] = 1;
+    for step in 0..last_step + 1 {
         let places = walk.places(step);
+        let mut back = [NO_LETTER; MAX_HEIGHT];
         walk.read_back(step, &mut back[..places]);
-        total = 0;
-        for j in 0..places {
-            let (front, partners) = (walk.front(step, j), walk.partners(step, j));
-            let rows = [j, j + 1]
-                .map(|row| layer[row * stride..][partners.start..partners.end + 1].iter().copied());
-            let counts = &mut next[(j + 1) * stride + 1..][partners.clone()];
-            for ((count, &back), sum) in counts.iter_mut().zip(&back[partners]).zip(squares(rows)) {
-                *count = sum * u64::from(back == front);
-                total += *count;
-            }
+        let back = u32x16::from_slice(simd, &back.map(u32::from));
+        let (mut above, mut alive) = (zero, zero);
+        for (j, row) in layer[..places].iter_mut().enumerate() {
+            let sums = std::mem::replace(&mut above, *row) + *row;
+            let sums = sums + zero.slide::<{ MAX_HEIGHT - 1 }>(sums);
+            *row = back.simd_eq(u32::from(walk.front(step, j))).select(sums, zero);
+            alive |= *row;
         }
-        (layer, next) = (next, layer);
+        if alive.simd_eq(zero).all_true() {
+            return 0;
+        }
     }
-    total
+    let met = |j: usize| &layer[j].as_slice()[walk.partners(last_step, j)];
+    (0..walk.places(last_step)).flat_map(met).sum()
 }

@@ -57,6 +57,26 @@ fn every_ring_agrees_with_the_textbook_around_every_boundary() {
     });
 }
 
+/// Those that are counted without tiles, and the next ones up.
+#[test]
+fn every_small_shape_agrees_with_the_textbook() {
+    for (height, width) in (1..=17).flat_map(|side| (side..=38 - side).map(move |it| (side, it))) {
+        let seed = (100 * height + width) as u64;
+        let mazes = [
+            uniform(height, width),
+            random(height, width, "AAAAB", seed),
+            random(width, height, "AAAAAAAB#", seed),
+        ];
+        for maze in mazes {
+            let expected = Ok(textbook::<u64>(&maze, |a, b| a + b));
+            for simd in Simd::available() {
+                let found = residue(&maze, modulus(1 << 64), &Job::with_simd(simd));
+                assert_eq!(found, expected, "{}x{}, {simd}", maze.rows, maze.cols);
+            }
+        }
+    }
+}
+
 /// A check of `maze` against the textbook, in a folded, a narrow and a wide ring.
 fn check_in_each_ring(maze: Maze) -> impl Fn(&Job, &str) + Sync {
     let moduli = [5_201_314, 1_000_000_007];
