@@ -7,7 +7,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> std::process::ExitCode {
     // A heap in huge pages keeps megabytes for each thread, so mimalloc is built without them. It
-    // then forbids them to the whole process, and Go's vector, which asks for them, needs them back.
+    // then forbids them to the whole process, and the buffers that ask for them need them back.
     #[cfg(target_os = "linux")]
     let _ = nix::sys::prctl::set_thp_disable(false);
     cli::run()

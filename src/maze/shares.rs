@@ -12,7 +12,7 @@ use super::recurrence::squares;
 use super::walk::Walk;
 use super::{Error, Maze};
 use crate::Job;
-use crate::aligned::Aligned;
+use crate::aligned::zeros;
 
 /// Counts start from 2^-1000, which lets an `f64` follow them up to 2^2000 without rescaling.
 const LOG2_START: i32 = -1000;
@@ -48,7 +48,7 @@ pub fn shares(maze: &Maze, job: &Job) -> Result<Vec<f64>, Error> {
 struct Layer {
     step: usize,
     stride: usize,
-    values: Aligned<f64>,
+    values: Vec<f64>,
 }
 
 impl Layer {
@@ -89,7 +89,7 @@ impl Pass<'_> {
         let stride = places + 2;
         let mut back = vec![0; places];
         walk.read_back(step, &mut back);
-        let mut values = Aligned::zeroed(stride * stride)?;
+        let mut values = zeros(stride * stride)?;
         let rows = values[stride..].par_chunks_mut(stride).take(places).enumerate();
         rows.with_min_len(MIN_PAIRS_PER_TASK / stride + 1).for_each(|(j, row)| {
             let (front, partners) = (walk.front(step, j), walk.partners(step, j));

@@ -10,7 +10,7 @@ use super::input::{Event, Input};
 use crate::cli::Failure;
 
 /// How far the readers may run ahead, for each thread of the pool.
-const AHEAD_BYTES: usize = 2 << 20;
+const AHEAD_BYTES: usize = 1 << 20;
 /// Each may be holding a maze of any size.
 const MOST_READERS: usize = 4;
 

@@ -7,10 +7,13 @@
 use std::ops::Range;
 
 use super::ring::Word;
-use super::round::{Round, hull, overlap};
+use super::round::{Round, overlap};
 use super::shape::Shape;
 use crate::aligned::{Aligned, OutOfMemory};
 use crate::maze::walk::Walk;
+
+/// Counts that a block has room for at first, since growing has to bring in new pages.
+const MIN_ROOM: usize = 1 << 18;
 
 #[derive(Default)]
 pub(super) struct Block<W> {
@@ -29,9 +32,53 @@ struct Piece {
 pub(super) struct Strip<'a, W> {
     pub index: usize,
     pub places: Range<usize>,
-    /// The places outside these have no count yet.
-    pub held: Range<usize>,
-    pub counts: &'a mut [W],
+    pub before: Rows<'a, W>,
+    /// Room for the counts after the round.
+    pub after: &'a mut [W],
+}
+
+/// Reads one strip of a layer from the top down, whichever blocks hold its rows.
+pub(super) struct Rows<'a, W> {
+    strip: usize,
+    blocks: std::slice::Iter<'a, Block<W>>,
+    places: Range<usize>,
+    counts: &'a [W],
+}
+
+impl<'a, W: Word> Rows<'a, W> {
+    fn new(layer: &'a [Block<W>], strip: usize) -> Self {
+        Self { strip, blocks: layer.iter(), places: 0..0, counts: &[] }
+    }
+
+    /// The rows of the tile from place `j`, with `zeros` for each that the layer does not hold, or
+    /// `None` if that is all of them. `j` may not go back.
+    #[inline(always)]
+    pub fn tile<const ROWS: usize>(&mut self, j: usize, zeros: &'a [W]) -> Option<[&'a [W]; ROWS]> {
+        let (width, mut rows) = (zeros.len(), [zeros; ROWS]);
+        if self.places.start <= j && j + ROWS <= self.places.end {
+            let counts = &self.counts[(j - self.places.start) * width..][..ROWS * width];
+            rows.iter_mut().zip(counts.chunks_exact(width)).for_each(|(row, held)| *row = held);
+            return Some(rows);
+        }
+        let mut is_held = false;
+        for (row, j) in rows.iter_mut().zip(j..) {
+            if let Some(counts) = self.row(j, width) {
+                (*row, is_held) = (counts, true);
+            }
+        }
+        is_held.then_some(rows)
+    }
+
+    #[inline(always)]
+    fn row(&mut self, j: usize, width: usize) -> Option<&'a [W]> {
+        while self.places.end <= j {
+            let block = self.blocks.next()?;
+            if let Some(piece) = block.pieces.get(self.strip) {
+                (self.places, self.counts) = (piece.places.clone(), &block.counts[piece.offset..]);
+            }
+        }
+        Some(&self.counts[j.checked_sub(self.places.start)? * width..][..width])
+    }
 }
 
 impl<W: Word> Block<W> {
@@ -75,7 +122,7 @@ impl<W: Word> Block<W> {
     }
 
     /// Becomes the places `own` of the layer that `round` makes from the layer `before`, by calling
-    /// `compute` on a copy of each strip in turn.
+    /// `compute` on each strip in turn.
     pub fn advance(
         &mut self,
         before: &[Self],
@@ -94,8 +141,8 @@ impl<W: Word> Block<W> {
             let offset = end - extent.len() * width;
             let counts = &mut self.counts[offset..end];
             if !extent.is_empty() {
-                let held = load(counts, &extent, before, strip, width);
-                compute(Strip { index: strip, places: extent.clone(), held, counts });
+                let before = Rows::new(before, strip);
+                compute(Strip { index: strip, places: extent.clone(), before, after: counts });
             }
             let row = |j: usize| (j - extent.start) * width;
             let mut live = overlap(&round.outcome(strip), own).filter(|&j| {
@@ -112,36 +159,11 @@ impl<W: Word> Block<W> {
     }
 }
 
-/// Copies the rows `places` of one strip of a layer into `rows`, and returns the hull of those that
-/// the layer holds.
-fn load<W: Word>(
-    rows: &mut [W],
-    places: &Range<usize>,
-    layer: &[Block<W>],
-    strip: usize,
-    width: usize,
-) -> Range<usize> {
-    let (mut filled, mut held) = (0, 0..0);
-    for block in layer {
-        let Some(piece) = block.pieces.get(strip) else { continue };
-        let shared = overlap(&piece.places, places);
-        if !shared.is_empty() {
-            let from = piece.offset + (shared.start - piece.places.start) * width;
-            let (to, len) = ((shared.start - places.start) * width, shared.len() * width);
-            rows[filled..to].fill(W::default());
-            rows[to..][..len].copy_from_slice(&block.counts[from..][..len]);
-            (filled, held) = (to + len, hull(held, shared));
-        }
-    }
-    rows[filled..].fill(W::default());
-    held
-}
-
 /// Makes `buffer` at least `len` long, with room to grow. Its contents may be lost.
 fn make_room<W: Word>(buffer: &mut Aligned<W>, len: usize) -> Result<(), OutOfMemory> {
     if buffer.len() < len {
         *buffer = Aligned::default();
-        *buffer = Aligned::zeroed(len + len / 2)?;
+        *buffer = Aligned::zeroed(MIN_ROOM.max(2 * len))?;
     }
     Ok(())
 }

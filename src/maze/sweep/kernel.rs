@@ -18,39 +18,46 @@ use fearless_simd::prelude::*;
 
 use super::ring::{Ring, Vector};
 use super::round::{ByLayer, MAX_LAYERS};
+use super::sieve::Sieve;
+use crate::aligned::prefetch;
 
-/// For one layer and letter: [`Ring::mask`] at each place k with that letter, and zero elsewhere.
+/// For one layer and letter: a sieve for each way, which passes the places k with that letter.
 /// It is refilled for each strip while the rows go on pointing at it.
-pub(super) type Mask<V, const WAYS: usize> = [Cell<V>; WAYS];
+pub(super) type Mask<M, const WAYS: usize> = [Cell<M>; WAYS];
 
-pub(super) struct Tile<'a, W, V, const ROWS: usize, const WAYS: usize> {
-    pub counts: &'a mut [W],
+pub(super) struct Tile<'a, W, V, M, const ROWS: usize, const WAYS: usize> {
+    /// For each row, its counts before the round.
+    pub before: [&'a [W]; ROWS],
+    pub after: &'a mut [W],
     /// The counts of the row above.
     pub above: &'a mut ByLayer<[V; WAYS]>,
     /// For each row, the sum at the last place of the previous strip.
     pub edge: &'a mut ByLayer<[W; ROWS]>,
     /// For each row, the mask of the front walker's letter.
-    pub masks: &'a [ByLayer<&'a Mask<V, WAYS>>; ROWS],
+    pub masks: &'a [ByLayer<&'a Mask<M, WAYS>>; ROWS],
 }
 
-/// Computes `layers`, and the rest of the trips that they are in.
+/// Computes `layers`, and the rest of the trips that they are in. With none, it only copies the counts.
 #[inline(always)]
-pub(super) fn advance<R: Ring, S: Simd, const ROWS: usize, const WAYS: usize>(
+pub(super) fn advance<R: Ring, S: Simd, M: Sieve<R, S>, const ROWS: usize, const WAYS: usize>(
     simd: S,
     ring: R,
-    Tile { counts: stored, above, edge, masks }: Tile<R::Word, Vector<R, S>, ROWS, WAYS>,
+    Tile { before, after, above, edge, masks }: Tile<R::Word, Vector<R, S>, M, ROWS, WAYS>,
     layers: Range<usize>,
 ) {
     let lanes = Vector::<R, S>::LEN;
-    let stored = &mut stored[..ROWS * WAYS * lanes];
+    let after = &mut after[..ROWS * WAYS * lanes];
     let mut counts = [[Vector::<R, S>::splat(simd, R::Word::default()); WAYS]; ROWS];
-    for (vector, stored) in counts.as_flattened_mut().iter_mut().zip(stored.chunks_exact(lanes)) {
-        *vector = Vector::<R, S>::from_slice(simd, stored);
+    for (row, stored) in counts.iter_mut().zip(before) {
+        for (vector, stored) in row.iter_mut().zip(stored[..WAYS * lanes].chunks_exact(lanes)) {
+            prefetch(stored.as_ptr().wrapping_add(ROWS * WAYS * lanes));
+            *vector = Vector::<R, S>::from_slice(simd, stored);
+        }
     }
 
     let mut layer = layers.start - layers.start % R::TRIP;
-    // The limit never applies, but it spares the loop its bounds checks.
-    let end = layers.end.min(MAX_LAYERS + 1 - R::TRIP);
+    // The upper limit never applies, but it spares the loop its bounds checks.
+    let end = if layers.is_empty() { 0 } else { layers.end.min(MAX_LAYERS + 1 - R::TRIP) };
     while layer < end {
         for left in (0..R::TRIP).rev() {
             let ends_trip = left == 0;
@@ -76,16 +83,17 @@ pub(super) fn advance<R: Ring, S: Simd, const ROWS: usize, const WAYS: usize>(
                 let before_first = last.slide::<1>(Vector::<R, S>::splat(simd, edge));
                 for way in (0..WAYS).rev() {
                     let before = if way == 0 { before_first } else { sums[way - 1] };
-                    let (sum, mask) = (ring.add::<S>(sums[way], before), mask[way].get());
+                    let (sum, sieve) = (ring.add::<S>(sums[way], before), mask[way].get());
                     counts[row][way] =
-                        if ends_trip { ring.end_trip::<S>(sum, mask) } else { sum & mask };
+                        if ends_trip { sieve.end_trip(ring, sum) } else { sieve.pass(sum) };
                 }
             }
             layer += 1;
         }
     }
 
-    for (vector, stored) in counts.as_flattened().iter().zip(stored.chunks_exact_mut(lanes)) {
+    for (vector, stored) in counts.as_flattened().iter().zip(after.chunks_exact_mut(lanes)) {
+        prefetch(stored.as_ptr().wrapping_add(2 * ROWS * WAYS * lanes));
         vector.store_slice(stored);
     }
 }

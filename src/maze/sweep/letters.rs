@@ -6,6 +6,7 @@
 use super::ring::Word;
 use super::round::{MAX_LAYERS, Round};
 use super::shape::MAX_WIDTH;
+use crate::aligned::prefetch;
 use crate::maze::walk::NO_LETTER;
 
 /// Letters in a `u32`.
@@ -20,7 +21,11 @@ pub(super) fn front(round: &Round, first: usize, batch: &mut [Letters]) {
     // Each place is in another row of the maze. A loop this short overlaps the cache misses.
     for (letters, j) in batch.iter_mut().zip(first..) {
         match first_of_run(round, j).and_then(|cell| codes.get(cell..)?.first_chunk()) {
-            Some(run) => *letters = *run,
+            Some(run) => {
+                // The end of the next round's run.
+                prefetch(run.as_ptr().wrapping_add(2 * MAX_LAYERS - 1));
+                *letters = *run;
+            }
             None => pick(letters.iter_mut(), round, j, |cell| cell),
         }
     }
@@ -38,7 +43,10 @@ pub(super) fn back<W: Word>(round: &Round, strip: usize) -> [[W; MAX_WIDTH]; MAX
         match first_of_run(round, k)
             .and_then(|cell| codes[..codes.len().checked_sub(cell)?].last_chunk())
         {
-            Some(run) => *letters = *run,
+            Some(run) => {
+                prefetch(run.as_ptr().wrapping_sub(MAX_LAYERS));
+                *letters = *run;
+            }
             None => pick(letters.iter_mut().rev(), round, k, |cell| {
                 (codes.len() - 1).wrapping_sub(cell)
             }),

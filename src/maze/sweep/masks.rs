@@ -9,66 +9,75 @@ use fearless_simd::{Simd, u8x64};
 use super::kernel::Mask;
 use super::letters::{self, Letters, PACKED};
 use super::ring::{Ring, Vector};
-use super::round::{ByLayer, MAX_LAYERS, Round};
+use super::round::{ByLayer, Round};
 use super::shape::MAX_WIDTH;
+use super::sieve::Sieve;
 use crate::aligned::{OutOfMemory, with_capacity};
 use crate::maze::walk::NO_LETTER;
 
-/// Replaces each of the front walker's letters by its *rank*: the number of different letters that
-/// came before it in its layer. Returns the letters of each rank.
+/// Replaces each of the front walker's letters by its *rank*: the number of different letters above
+/// it in its layer. Returns the letters of each rank.
 #[inline(always)]
 fn rank<S: Simd>(simd: S, front: &mut [Letters]) -> Vec<Letters> {
-    let mut ranked = vec![[NO_LETTER; MAX_LAYERS]];
+    const { assert!(NO_LETTER == 0) };
+    let zero = u8x64::splat(simd, 0);
+    let mut highest = zero;
+    for row in &*front {
+        highest = highest.max(u8x64::load_array_ref(simd, row));
+    }
+    let mut ranked = Vec::new();
+    while ranked.is_empty() || highest.simd_ne(zero).any_true() {
+        let bound = std::mem::replace(&mut highest, zero);
+        ranked.push(bound.to_array());
+        for row in &*front {
+            let letters = u8x64::load_array_ref(simd, row);
+            highest = highest.max(letters.simd_lt(bound).select(letters, zero));
+        }
+    }
     for row in front {
-        let letters = u8x64::load_array(simd, *row);
-        let mut ranks = u8x64::splat(simd, 0);
-        let mut unranked = letters.simd_ne(NO_LETTER);
-        for rank in 0.. {
-            if rank == ranked.len() {
-                ranked.push([NO_LETTER; MAX_LAYERS]);
-            }
-            let known = u8x64::load_array(simd, ranked[rank]);
-            let known = (unranked & known.simd_eq(NO_LETTER)).select(letters, known);
-            ranked[rank] = known.to_array();
-            unranked &= known.simd_ne(letters);
-            if !unranked.any_true() {
-                break;
-            }
-            ranks = unranked.select(ranks + 1, ranks);
+        let (letters, mut ranks) = (u8x64::load_array_ref(simd, row), zero);
+        for known in &ranked[..ranked.len() - 1] {
+            ranks += letters.simd_lt(u8x64::load_array_ref(simd, known)).select(zero + 1, zero);
         }
         *row = ranks.to_array();
     }
     ranked
 }
 
-pub(super) struct Masks<R: Ring, S: Simd, const WAYS: usize> {
+pub(super) struct Masks<R, S, M, const WAYS: usize> {
     simd: S,
+    ring: R,
     ranked: Vec<Letters>,
     /// By layer, and then by rank.
-    masks: Vec<Mask<Vector<R, S>, WAYS>>,
+    masks: Vec<Mask<M, WAYS>>,
 }
 
-impl<R: Ring, S: Simd, const WAYS: usize> Masks<R, S, WAYS> {
+impl<R: Ring, S: Simd, M: Sieve<R, S>, const WAYS: usize> Masks<R, S, M, WAYS> {
     /// Blank masks for the letters of `front`, which are replaced by their ranks.
-    pub fn new(simd: S, front: &mut [Letters], layers: usize) -> Result<Self, OutOfMemory> {
+    pub fn new(
+        simd: S,
+        ring: R,
+        front: &mut [Letters],
+        layers: usize,
+    ) -> Result<Self, OutOfMemory> {
         let ranked = simd.vectorize(
             #[inline(always)]
             || rank(simd, front),
         );
         let mut masks = with_capacity(layers * ranked.len())?;
-        let blank = [Vector::<R, S>::splat(simd, R::Word::default()); WAYS].map(Cell::new);
+        let blank = [M::new(simd, ring, SimdMask::splat(simd, false), false); WAYS].map(Cell::new);
         masks.resize(layers * ranked.len(), blank);
-        Ok(Self { simd, ranked, masks })
+        Ok(Self { simd, ring, ranked, masks })
     }
 
     /// Any of the masks.
-    pub fn first(&self) -> &Mask<Vector<R, S>, WAYS> {
+    pub fn first(&self) -> &Mask<M, WAYS> {
         &self.masks[0]
     }
 
     /// Points `row` at the masks that `ranks` stand for.
     #[inline(always)]
-    pub fn point<'a>(&'a self, row: &mut ByLayer<&'a Mask<Vector<R, S>, WAYS>>, ranks: &Letters) {
+    pub fn point<'a>(&'a self, row: &mut ByLayer<&'a Mask<M, WAYS>>, ranks: &Letters) {
         // Narrow indices, and a clamp in place of a bounds check, let this be vectorised.
         let (depth, last) = (self.ranked.len() as u32, self.masks.len() as u32 - 1);
         let masks = &self.masks[..last as usize + 1];
@@ -79,23 +88,21 @@ impl<R: Ring, S: Simd, const WAYS: usize> Masks<R, S, WAYS> {
     }
 
     /// Makes the masks those of `strip`.
-    pub fn fill(&self, ring: R, round: &Round, strip: usize) {
+    pub fn fill(&self, round: &Round, strip: usize) {
         let back = letters::back(round, strip);
         self.simd.vectorize(
             #[inline(always)]
-            || self.compare(ring, &back),
+            || self.compare(&back),
         );
     }
 
     #[inline(always)]
-    fn compare(&self, ring: R, back: &[[R::Word; MAX_WIDTH]]) {
+    fn compare(&self, back: &[[R::Word; MAX_WIDTH]]) {
         let simd = self.simd;
         let lanes = Vector::<R, S>::LEN;
         let zero = Vector::<R, S>::splat(simd, R::Word::default());
         for (layer, masks) in self.masks.chunks_exact(self.ranked.len()).enumerate() {
             let ends_trip = (layer + 1).is_multiple_of(R::TRIP);
-            let matched = if ends_trip { ring.mask() } else { !R::Word::default() };
-            let matched = Vector::<R, S>::splat(simd, matched);
             let shift = 8 * (PACKED - 1 - layer % PACKED) as u32;
             let mut letters = [zero; WAYS];
             for (letters, packed) in
@@ -107,7 +114,7 @@ impl<R: Ring, S: Simd, const WAYS: usize> Masks<R, S, WAYS> {
             for (mask, front) in masks.iter().zip(&self.ranked) {
                 let front = R::Word::from(u32::from(front[layer]));
                 for (mask, letters) in mask.iter().zip(letters) {
-                    mask.set(letters.simd_eq(front).select(matched, zero));
+                    mask.set(M::new(simd, self.ring, letters.simd_eq(front), ends_trip));
                 }
             }
         }

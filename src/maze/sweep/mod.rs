@@ -14,6 +14,7 @@ mod plan;
 mod ring;
 mod round;
 mod shape;
+mod sieve;
 mod small;
 mod spare;
 mod tiles;
@@ -59,7 +60,11 @@ pub(super) fn run(walk: &Walk, modulus: u128, job: &Job) -> Result<u64, Error> {
         sweep_in_best_ring(walk, modulus, job)?
     } else {
         // A caller outside the pool would have to be woken after every round, so the sweep moves in.
-        rayon::scope(|_| sweep_in_best_ring(walk, modulus, job))?
+        rayon::scope(|scope| {
+            // Only an idle thread takes this, and until then no round is shared.
+            scope.spawn(|_| ());
+            sweep_in_best_ring(walk, modulus, job)
+        })?
     };
     job.advance(1);
     Ok((total % modulus) as u64)
@@ -133,6 +138,30 @@ fn find_sources<W: Word>(
             for places in &mut sources[strip..end] {
                 *places = hull(places.clone(), live.clone());
             }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Simd;
+    use crate::maze::DEFAULT_MODULUS;
+    use crate::maze::tests::{MOST_THREADS, SHARED_SIDE, random};
+
+    /// Through `run`, it is the scheduler that decides which rounds are shared.
+    #[test]
+    fn a_sweep_that_shares_every_round_agrees_with_one_thread() {
+        let maze = random(SHARED_SIDE, SHARED_SIDE, "AAB", 4);
+        let (walk, modulus) = (Walk::new(&maze), DEFAULT_MODULUS.get());
+        let count = |threads, simd| {
+            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+            pool.install(|| sweep_in_best_ring(&walk, modulus, &Job::with_simd(simd))).unwrap()
+        };
+        let alone = count(1, Simd::default()) % modulus;
+        assert_ne!(alone, 0);
+        for simd in Simd::available() {
+            assert_eq!(count(MOST_THREADS, simd) % modulus, alone, "{simd}");
         }
     }
 }

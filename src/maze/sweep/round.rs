@@ -61,17 +61,20 @@ impl Round<'_> {
         (0..self.sources.len()).map(|strip| self.extent(strip, own)).fold(0..0, hull)
     }
 
-    /// The layers to compute for the tile from place `j`. Before them the walkers cannot have got
-    /// to it. After them it is outside the band, or too far above `first_own` to matter.
+    /// The layers to compute for a strip's tile from each place j. Before them the walkers cannot
+    /// have got to it. After them it is outside the band, or too far above `first_own` to matter.
     #[inline]
-    pub fn layers_of(&self, strip: usize, j: usize, first_own: usize) -> Range<usize> {
-        let first_k = strip * self.shape.width();
-        let (last_j, last_k) = (j + self.shape.rows - 1, first_k + self.shape.width() - 1);
-        let layer = |step: usize| step.saturating_sub(self.first_step);
-        // One layer more hands its last counts in the band to its neighbours.
-        let departure = layer(self.walk.last_step_in_band(last_j + last_k) + 2);
-        let useful = (self.layers + 1).saturating_sub(first_own.saturating_sub(last_j).max(1));
-        layer(j.max(first_k))..departure.min(useful)
+    pub fn layers_in(&self, strip: usize, first_own: usize) -> impl Fn(usize) -> Range<usize> {
+        let (&Self { shape, first_step, layers, .. }, walk) = (self, *self.walk);
+        let (first_k, last_k) = (strip * shape.width(), (strip + 1) * shape.width() - 1);
+        let layer = move |step: usize| step.saturating_sub(first_step);
+        move |j| {
+            let last_j = j + shape.rows - 1;
+            // One layer more hands its last counts in the band to its neighbours.
+            let departure = layer(walk.last_step_in_band(last_j + last_k) + 2);
+            let useful = (layers + 1).saturating_sub(first_own.saturating_sub(last_j).max(1));
+            layer(j.max(first_k))..departure.min(useful)
+        }
     }
 
     /// How many rows of strips a typical layer computes above place `end`.

@@ -12,7 +12,8 @@ use super::masks::Masks;
 use super::plan::CACHED_PLACES;
 use super::ring::{Ring, Vector};
 use super::round::{ByLayer, MAX_LAYERS, Round};
-use super::shape::Shape;
+use super::shape::{MAX_WIDTH, Shape};
+use super::sieve::{self, Bits, Sieve, Words};
 use crate::aligned::{OutOfMemory, with_capacity};
 use crate::simd::dispatch;
 
@@ -32,9 +33,11 @@ pub(super) struct Share<'a, R: Ring> {
 }
 
 /// What the tiles at some places j have in common, from one strip to the next.
-struct Margin<'a, W, V, const ROWS: usize, const WAYS: usize> {
-    masks: [ByLayer<&'a Mask<V, WAYS>>; ROWS],
+struct Margin<'a, W, M, const ROWS: usize, const WAYS: usize> {
+    masks: [ByLayer<&'a Mask<M, WAYS>>; ROWS],
     edge: ByLayer<[W; ROWS]>,
+    /// No count is in the edge before this layer.
+    quiet: usize,
 }
 
 impl<R: Ring> Share<'_, R> {
@@ -47,14 +50,16 @@ impl<R: Ring> Share<'_, R> {
     }
 
     fn compute_at<S: Simd>(&self, simd: S, block: &mut Block<R::Word>) -> Result<(), OutOfMemory> {
-        if const { Shape::new(Vector::<R, S>::LEN).ways == 4 } {
-            self.compute_as::<S, 3, 4>(simd, block)
+        if const { !sieve::has_bits::<R, S>() } {
+            self.compute_as::<S, Words<R, S>, 3, 4>(simd, block)
+        } else if const { Shape::new(Vector::<R, S>::LEN).ways == 4 } {
+            self.compute_as::<S, Bits<R, S>, 3, 4>(simd, block)
         } else {
-            self.compute_as::<S, 6, 2>(simd, block)
+            self.compute_as::<S, Bits<R, S>, 6, 2>(simd, block)
         }
     }
 
-    fn compute_as<S: Simd, const ROWS: usize, const WAYS: usize>(
+    fn compute_as<S: Simd, M: Sieve<R, S>, const ROWS: usize, const WAYS: usize>(
         &self,
         simd: S,
         block: &mut Block<R::Word>,
@@ -67,7 +72,7 @@ impl<R: Ring> Share<'_, R> {
         let mut front = with_capacity(capacity)?;
         front.resize(span.len(), [0; MAX_LAYERS]);
         letters::front(round, span.start, &mut front);
-        let masks = Masks::<R, S, WAYS>::new(simd, &mut front, round.layers)?;
+        let masks = Masks::<R, S, M, WAYS>::new(simd, self.ring, &mut front, round.layers)?;
 
         let mut margins = with_capacity(capacity.div_ceil(ROWS))?;
         simd.vectorize(
@@ -77,6 +82,7 @@ impl<R: Ring> Share<'_, R> {
                     let margin = margins.push_mut(Margin {
                         masks: [[masks.first(); MAX_LAYERS]; ROWS],
                         edge: [[R::Word::default(); ROWS]; MAX_LAYERS],
+                        quiet: MAX_LAYERS,
                     });
                     for (row, ranks) in margin.masks.iter_mut().zip(ranks) {
                         masks.point(row, ranks);
@@ -85,31 +91,36 @@ impl<R: Ring> Share<'_, R> {
             },
         );
         block.advance(self.before, round, &self.own, &mut |strip| {
-            masks.fill(self.ring, round, strip.index);
+            masks.fill(round, strip.index);
             let margins = &mut margins[(strip.places.start - span.start) / ROWS..];
             simd.vectorize(
                 #[inline(always)]
-                || self.descend::<S, ROWS, WAYS>(simd, strip, margins),
+                || self.descend::<S, M, ROWS, WAYS>(simd, strip, margins),
             );
         })
     }
 
     /// Takes each tile of a strip through the layers in which it matters.
     #[inline(always)]
-    fn descend<S: Simd, const ROWS: usize, const WAYS: usize>(
+    fn descend<S: Simd, M: Sieve<R, S>, const ROWS: usize, const WAYS: usize>(
         &self,
         simd: S,
         strip: Strip<R::Word>,
-        margins: &mut [Margin<R::Word, Vector<R, S>, ROWS, WAYS>],
+        margins: &mut [Margin<R::Word, M, ROWS, WAYS>],
     ) {
         let zero = Vector::<R, S>::splat(simd, R::Word::default());
-        let above = &mut [[zero; WAYS]; MAX_LAYERS];
-        let tiles = strip.counts.chunks_exact_mut(ROWS * WAYS * Vector::<R, S>::LEN);
-        for (index, (counts, Margin { masks, edge })) in tiles.zip(margins).enumerate() {
+        let (above, mut quiet_above) = (&mut [[zero; WAYS]; MAX_LAYERS], MAX_LAYERS);
+        let layers_of = self.round.layers_in(strip.index, self.own.start);
+        let zeros = &[R::Word::default(); MAX_WIDTH][..WAYS * Vector::<R, S>::LEN];
+        let mut before = strip.before;
+        let tiles = strip.after.chunks_exact_mut(ROWS * zeros.len());
+        for (index, (after, Margin { masks, edge, quiet })) in tiles.zip(margins).enumerate() {
             let j = strip.places.start + index * ROWS;
-            let mut layers = self.round.layers_of(strip.index, j, self.own.start);
-            if j + ROWS <= strip.held.start || strip.held.end <= j {
+            let mut layers = layers_of(j);
+            let held = before.tile(j, zeros);
+            if held.is_none() {
                 // An empty tile stays so until a count comes in.
+                layers.start = layers.start.max(quiet_above.min(*quiet));
                 while !layers.is_empty() && edge[layers.start] == [R::Word::default(); ROWS] {
                     let mut any = zero;
                     for vector in above[layers.start] {
@@ -122,8 +133,11 @@ impl<R: Ring> Share<'_, R> {
                 }
             }
             if !layers.is_empty() {
-                kernel::advance(simd, self.ring, Tile { counts, above, edge, masks }, layers);
+                quiet_above = layers.start.min(quiet_above);
+                *quiet = layers.start.min(*quiet);
             }
+            let before = held.unwrap_or([zeros; ROWS]);
+            kernel::advance(simd, self.ring, Tile { before, after, above, edge, masks }, layers);
         }
     }
 }

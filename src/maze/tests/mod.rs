@@ -19,7 +19,7 @@ pub(super) const SHARED_SIDE: usize = 560;
 
 /// Cells drawn from `letters`, with A near the corners so that the walkers get going. `#` and `█`
 /// are walls.
-fn random(rows: usize, cols: usize, letters: &str, seed: u64) -> Maze {
+pub(super) fn random(rows: usize, cols: usize, letters: &str, seed: u64) -> Maze {
     let (mut rng, letters) = (Rng::with_seed(seed), letters.chars().collect::<Vec<_>>());
     let calm = rows.min(cols) / 8;
     let mut cell = |row: usize, col: usize| match (row + col).min(rows + cols - 2 - row - col) {

@@ -5,7 +5,7 @@
 //! dead ends.
 
 use crate::Job;
-use crate::aligned::Aligned;
+use crate::aligned::zeros;
 use crate::maze::Error;
 use crate::maze::recurrence::{Any, squares};
 use crate::maze::walk::Walk;
@@ -54,7 +54,7 @@ fn word(set: &[u64], index: usize) -> u64 {
 pub(super) struct Prefixes<'a> {
     pub walk: Walk<'a>,
     /// For each step and place j, the set of places k from which the pair can finish a palindrome.
-    viable: Aligned<u64>,
+    viable: Vec<u64>,
     /// Where each step starts in `viable`.
     starts: Vec<usize>,
 }
@@ -74,7 +74,7 @@ impl<'a> Prefixes<'a> {
                 return Err(Error::TooLarge { limit });
             }
         }
-        let mut viable = Aligned::zeroed(len)?;
+        let mut viable = zeros(len)?;
         let mut places_of_letter = vec![0; 256 * walk.height.div_ceil(BITS)];
         for step in (0..=last).rev() {
             job.check()?;

@@ -5,9 +5,10 @@ use fearless_simd::Simd;
 use rayon::prelude::*;
 
 use crate::Job;
+use crate::aligned::prefetch;
 use crate::go::engine::arithmetic::{Arithmetic, Lanes, Numbers, with_lanes};
 use crate::go::engine::tables::{Band, Half, Side, Tables};
-use crate::go::engine::vector::{Line, Slab, prefetch};
+use crate::go::engine::vector::{Line, Slab};
 use crate::go::engine::word::{Kind, Stack, Word};
 
 const MOST_LANES: usize = 32;

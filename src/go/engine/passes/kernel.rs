@@ -16,11 +16,12 @@ use super::panel::Panel;
 use super::shared::{SharedLines, unaligned};
 use super::transfer::Digit;
 use crate::aligned::CACHE_LINE;
+use crate::aligned::prefetch;
 use crate::go::engine::arithmetic::{Arithmetic, Lanes};
 use crate::go::engine::tables::{
     Band, LaneSet, Link, Operand, PanelIndex, Phase, Program, Section, Shape, bytes,
 };
-use crate::go::engine::vector::{Line, prefetch};
+use crate::go::engine::vector::Line;
 use crate::go::engine::word::Channel;
 
 /// The outbox and the program are read in order, but in bursts too short for the processor to follow.

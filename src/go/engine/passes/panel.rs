@@ -6,8 +6,9 @@ use std::sync::Mutex;
 use rustc_hash::FxHashSet;
 
 use super::shared::{CHECKED, SharedLines};
+use crate::aligned::prefetch;
 use crate::go::engine::tables::{Band, Side};
-use crate::go::engine::vector::{Line, Placement, Slab, prefetch};
+use crate::go::engine::vector::{Line, Placement, Slab};
 
 /// A slab during a visit, when each thread changes entries that no other touches.
 pub struct SharedSlab<'a> {

@@ -3,8 +3,9 @@
 
 use std::marker::PhantomData;
 
+use crate::aligned::prefetch;
 use crate::go::engine::tables::{Operand, bytes};
-use crate::go::engine::vector::{Line, prefetch};
+use crate::go::engine::vector::Line;
 
 /// Whether the conditions of `unsafe` functions are asserted. The standard library's own debug
 /// checks would triple the time to build the kernels.

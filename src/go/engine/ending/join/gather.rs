@@ -5,9 +5,10 @@ use std::ops::Range;
 use fearless_simd::Simd;
 
 use super::states::{Facing, States};
+use crate::aligned::prefetch;
 use crate::go::engine::arithmetic::{Arithmetic, Lanes};
 use crate::go::engine::tables::Side;
-use crate::go::engine::vector::{Line, prefetch};
+use crate::go::engine::vector::Line;
 
 /// The most colourings of either side in a batch.
 pub const LONGEST_SIDE: usize = 64;
