@@ -2,7 +2,8 @@
 """Times gridcount beside other programs with hyperfine, and writes a Markdown table.
 
 Every command is run once first, and nothing is timed unless each peer prints the
-same answers as gridcount. White space between the answers may differ.
+same answers as gridcount. White space between the answers may differ. The commands
+take turns, so that a noisy machine slows them alike, and each time is a median.
 """
 
 import argparse
@@ -12,6 +13,7 @@ import math
 import re
 import shlex
 import shutil
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -35,7 +37,7 @@ HEADER = [
 class Time(NamedTuple):
     """A command's time, in seconds."""
 
-    mean: float
+    median: float
     deviation: float
 
 
@@ -94,16 +96,24 @@ def shorten(answer: str) -> str:
     return answer if len(answer) <= 43 else f"{answer[:20]}...{answer[-20:]}"
 
 
-def measure(commands: list[str], runs: int) -> list[Time]:
+def time_once(commands: list[str]) -> list[float]:
     with tempfile.TemporaryDirectory() as folder:
         report = Path(folder) / "times.json"
         # Into a pipe, because some programs skip their output when it goes to /dev/null.
-        options = ["--runs", str(runs), "--output", "pipe", "--export-json", str(report)]
+        options = ["--runs", "1", "--output", "pipe", "--export-json", str(report)]
         hyperfine = ["hyperfine", *options, "--", *commands]
-        if subprocess.run(hyperfine, stdout=sys.stderr, check=False).returncode:
-            raise Failure("hyperfine failed; its message is above")
-        results = json.loads(report.read_text())["results"]
-        return [Time(result["mean"], result["stddev"]) for result in results]
+        run = subprocess.run(hyperfine, capture_output=True, check=False)
+        if run.returncode != 0:
+            raise Failure(f"hyperfine failed: {run.stderr.decode(errors='replace').strip()}")
+        return [result["mean"] for result in json.loads(report.read_text())["results"]]
+
+
+def measure(commands: list[str], runs: int) -> list[Time]:
+    turns = [time_once(commands) for _ in range(runs)]
+    return [
+        Time(statistics.median(seconds), statistics.stdev(seconds))
+        for seconds in zip(*turns, strict=True)
+    ]
 
 
 def code_cell(text: str) -> str:
@@ -113,18 +123,18 @@ def code_cell(text: str) -> str:
 
 
 def time_cell(time: Time) -> str:
-    mean, deviation = time
-    if mean < 1:
-        return f"{1000 * mean:.1f} ± {1000 * deviation:.1f} ms"
-    return f"{mean:.2f} ± {deviation:.2f} s"
+    median, deviation = time
+    if median < 1:
+        return f"{1000 * median:.1f} ± {1000 * deviation:.1f} ms"
+    return f"{median:.2f} ± {deviation:.2f} s"
 
 
 def ratio_cell(ours: Time, theirs: Time) -> str:
     # hyperfine subtracts the shell's own time, which can leave nothing.
-    if min(ours.mean, theirs.mean) <= 0:
+    if min(ours.median, theirs.median) <= 0:
         return "too quick to time"
-    ratio = theirs.mean / ours.mean
-    spread = math.hypot(ours.deviation / ours.mean, theirs.deviation / theirs.mean)
+    ratio = theirs.median / ours.median
+    spread = math.hypot(ours.deviation / ours.median, theirs.deviation / theirs.median)
     return f"{ratio:.2f} ± {ratio * spread:.2f}"
 
 
