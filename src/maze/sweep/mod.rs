@@ -53,9 +53,9 @@ pub(super) fn fastest_moduli() -> impl Iterator<Item = u32> {
 /// One sweep, for a modulus from 1 to 2^64.
 pub(super) fn run(walk: &Walk, modulus: u128, job: &Job) -> Result<u64, Error> {
     job.check()?;
-    let total = if small::suits(walk) {
+    let total = if let Some(count) = small::count(walk, job.simd()) {
         job.advance(work_in(walk, steps(walk)));
-        small::count(walk, job.simd()).into()
+        count
     } else if !plan::may_fork(walk) {
         sweep_in_best_ring(walk, modulus, job)?
     } else {

@@ -1,46 +1,59 @@
-//! Mazes that are counted before tiles could be set up for them. A row of pairs is one vector.
+//! Mazes that are counted before tiles could be set up for them. A row of pairs is a few vectors,
+//! whose lanes can hold the number of all paths. Only a count outside the band can then wrap around,
+//! and it leads to none inside.
+
+use std::mem::replace;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Simd, u32x16};
+use fearless_simd::{Simd, u32x16, u64x8};
 
+use super::ring::Word;
 use crate::maze::walk::{NO_LETTER, Walk};
 use crate::simd::dispatch;
 
-const MAX_HEIGHT: usize = 16;
-/// With no more rows and columns together, there are under 2^32 paths. Only a count outside the
-/// band can then wrap around, and it leads to none inside.
-const MAX_SIDES: usize = 36;
-
-pub(super) fn suits(walk: &Walk) -> bool {
-    walk.height <= MAX_HEIGHT && walk.height + walk.width <= MAX_SIDES
+/// The number of palindromic paths, if the maze is small.
+pub(super) fn count(walk: &Walk, simd: crate::Simd) -> Option<u128> {
+    // These sums of the sides allow under 2^32 paths, and under 2^64.
+    match (walk.height, walk.height + walk.width) {
+        (..=16, ..=36) => Some(dispatch!(simd, it => count_in::<_, u32x16<_>, 1, 16>(it, walk))),
+        (..=32, ..=69) => Some(dispatch!(simd, it => count_in::<_, u64x8<_>, 4, 32>(it, walk))),
+        _ => None,
+    }
 }
 
-/// The number of palindromic paths.
-pub(super) fn count(walk: &Walk, simd: crate::Simd) -> u32 {
-    dispatch!(simd, token => count_at(token, walk))
-}
-
+/// In each vector, the places k go from the last lane to the first.
 #[inline(always)]
-fn count_at<S: Simd>(simd: S, walk: &Walk) -> u32 {
-    let (zero, last_step) = (u32x16::splat(simd, 0), walk.last_step());
-    let mut layer = [zero; MAX_HEIGHT];
-    layer[0][0] = 1;
+fn count_in<S: Simd, V: SimdInt<S, Element: Word>, const VECTORS: usize, const HEIGHT: usize>(
+    simd: S,
+    walk: &Walk,
+) -> u128 {
+    let word = |number: u8| V::Element::from(u32::from(number));
+    let (zero, last_step) = (V::splat(simd, word(0)), walk.last_step());
+    let mut layer = [[zero; VECTORS]; HEIGHT];
+    layer[0][0][V::LEN - 1] = word(1);
     for step in 0..last_step + 1 {
         let places = walk.places(step);
-        let mut back = [NO_LETTER; MAX_HEIGHT];
-        walk.read_back(step, &mut back[..places]);
-        let back = u32x16::from_slice(simd, &back.map(u32::from));
-        let (mut above, mut alive) = (zero, zero);
+        let mut letters = [NO_LETTER; HEIGHT];
+        walk.read_back(step, &mut letters[..places]);
+        let mut back = [zero; VECTORS];
+        for (back, letters) in back.iter_mut().zip(letters.chunks_exact(V::LEN)) {
+            *back = V::from_fn(simd, |lane| word(letters[V::LEN - 1 - lane]));
+        }
+        let (mut above, mut alive) = ([zero; VECTORS], zero);
         for (j, row) in layer[..places].iter_mut().enumerate() {
-            let sums = std::mem::replace(&mut above, *row) + *row;
-            let sums = sums + zero.slide::<{ MAX_HEIGHT - 1 }>(sums);
-            *row = back.simd_eq(u32::from(walk.front(step, j))).select(sums, zero);
-            alive |= *row;
+            let (front, mut before) = (word(walk.front(step, j)), zero);
+            for at in (0..VECTORS).take_while(|at| at * V::LEN < places) {
+                let sums = replace(&mut above[at], row[at]) + row[at];
+                let moved = sums.slide::<1>(replace(&mut before, sums));
+                row[at] = back[at].simd_eq(front).select(sums + moved, zero);
+                alive |= row[at];
+            }
         }
         if alive.simd_eq(zero).all_true() {
             return 0;
         }
     }
-    let met = |j: usize| &layer[j].as_slice()[walk.partners(last_step, j)];
-    (0..walk.places(last_step)).flat_map(met).sum()
+    let count = |j: usize, k: usize| layer[j][k / V::LEN][V::LEN - 1 - k % V::LEN].into();
+    let met = |j: usize| walk.partners(last_step, j).map(move |k| count(j, k));
+    (0..walk.places(last_step)).flat_map(met).sum::<u128>()
 }

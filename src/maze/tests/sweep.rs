@@ -27,7 +27,9 @@ fn every_ring_agrees_with_the_textbook_around_every_boundary() {
     let cases: Vec<_> = (0..3 * sides.len())
         .map(|seed| {
             let side = sides[seed / 3];
-            let longer = side + Rng::with_seed(seed as u64).usize(1..80);
+            // Long enough to need tiles.
+            let longer =
+                side.max(70_usize.saturating_sub(side)) + Rng::with_seed(seed as u64).usize(1..60);
             let (rows, cols) = [(side, side), (side, longer), (longer, side)][seed % 3];
             let maze = random(
                 rows,
@@ -60,7 +62,9 @@ fn every_ring_agrees_with_the_textbook_around_every_boundary() {
 /// Those that are counted without tiles, and the next ones up.
 #[test]
 fn every_small_shape_agrees_with_the_textbook() {
-    for (height, width) in (1..=17).flat_map(|side| (side..=38 - side).map(move |it| (side, it))) {
+    // A count that wrapped around would still be right modulo a power of two.
+    const ODD: u128 = (1 << 64) - 59;
+    for (height, width) in (1..=33).flat_map(|side| (side..=71 - side).map(move |it| (side, it))) {
         let seed = (100 * height + width) as u64;
         let mazes = [
             uniform(height, width),
@@ -68,9 +72,9 @@ fn every_small_shape_agrees_with_the_textbook() {
             random(width, height, "AAAAAAAB#", seed),
         ];
         for maze in mazes {
-            let expected = Ok(textbook::<u64>(&maze, |a, b| a + b));
+            let expected = Ok((textbook::<u128>(&maze, |a, b| a + b) % ODD) as u64);
             for simd in Simd::available() {
-                let found = residue(&maze, modulus(1 << 64), &Job::with_simd(simd));
+                let found = residue(&maze, modulus(ODD), &Job::with_simd(simd));
                 assert_eq!(found, expected, "{}x{}, {simd}", maze.rows, maze.cols);
             }
         }
