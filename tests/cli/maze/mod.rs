@@ -165,13 +165,16 @@ fn answers_appear_while_input_is_arriving() {
         command.arg("maze").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
     let (mut input, output) = (child.stdin.take().unwrap(), child.stdout.take().unwrap());
     let mut lines = BufReader::new(output).lines();
-    for (text, answer) in [("9\n2\nAB\nBA\n", "2"), ("1\nA\n", "1")] {
+    for (text, answer) in [("9999\n2\nAB\nBA\n", "2"), ("1\nA\n", "1")] {
         input.write_all(text.as_bytes()).unwrap();
         assert_eq!(lines.next().unwrap().unwrap(), answer);
     }
-    // With nobody reading, the run ends quietly although its input is still open.
+    // With nobody reading, the run ends quietly although its input is still open. It may take more
+    // than one answer, since a process that another test is starting briefly holds the pipe too.
     drop(lines);
-    input.write_all(b"1\nA\n").unwrap();
+    while input.write_all(b"1\nA\n").is_ok() {
+        std::thread::sleep(std::time::Duration::from_millis(10));
+    }
     assert_eq!(child.wait().unwrap().code(), Some(0));
 }
 
