@@ -131,6 +131,9 @@ impl<R: Ring> Share<'_, R> {
                     }
                     layers.start += 1;
                 }
+                // The next empty tiles need not look at these layers again.
+                quiet_above = layers.start.max(quiet_above);
+                *quiet = layers.start.max(*quiet);
             }
             if !layers.is_empty() {
                 quiet_above = layers.start.min(quiet_above);
