@@ -4,6 +4,7 @@ mod bench;
 mod console;
 mod failure;
 mod go;
+mod heap;
 mod lattice;
 mod machine;
 mod maze;
@@ -115,6 +116,7 @@ struct Context {
 }
 
 pub fn run() -> ExitCode {
+    heap::allow_huge_pages();
     let signals = match Signals::install() {
         Ok(signals) => signals,
         Err(failure) => return failure.report(),
@@ -145,6 +147,9 @@ fn help_or_refuse(error: &clap::Error) -> Result<(), Failure> {
 fn execute(Cli { command, common }: Cli, signals: Signals) -> Result<(), Failure> {
     let started = Instant::now();
     let threads = common.threads.unwrap_or_else(machine::cores);
+    if matches!(command, Command::Maze(_)) {
+        heap::use_huge_pages();
+    }
     start_threads(&command, threads)?;
 
     let console = Console::new(match (common.quiet, common.progress) {
@@ -182,8 +187,11 @@ fn execute(Cli { command, common }: Cli, signals: Signals) -> Result<(), Failure
 
 fn start_threads(command: &Command, threads: usize) -> Result<(), Failure> {
     let go = if let Command::Go(args) = command { Some(&**args) } else { None };
-    let most = machine::cores().max(SPARE_THREADS);
-    if threads > most && !go.is_some_and(go::Args::is_dry_run) {
+    if threads > SPARE_THREADS
+        && let most = machine::cores().max(SPARE_THREADS)
+        && threads > most
+        && !go.is_some_and(go::Args::is_dry_run)
+    {
         return Err(Failure::invalid(format!(
             "--threads is {threads}, and it must be from 1 to {most}"
         )));
