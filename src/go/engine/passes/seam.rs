@@ -54,6 +54,11 @@ impl<S: Simd, A: Arithmetic> Lanes<S, A> {
         let (taken, fed) =
             (self.only(link.lanes), self.only(link.lanes.rotate_right(shift as u32)));
         for slots in slots.chunks(SLOTS_AT_ONCE) {
+            // Most of a tile has left the nearer caches by now.
+            for (end, (depth, band)) in [source, target].into_iter().enumerate() {
+                let panel = panels[depth][band].read(plane, A::LANES);
+                slots.iter().for_each(|slots| panel.prefetch_line(Some(&slots[end])));
+            }
             let mut from = panels[source.0][source.1].write(plane, A::LANES);
             for (&[slot, _], moving) in slots.iter().zip(&mut moving[1..]) {
                 let line = from.line_mut(slot);

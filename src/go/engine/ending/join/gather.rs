@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use fearless_simd::Simd;
 
-use super::states::{Facing, States};
+use super::states::{Facing, State, States};
 use crate::aligned::prefetch;
 use crate::go::engine::arithmetic::{Arithmetic, Lanes};
 use crate::go::engine::tables::Side;
@@ -12,6 +12,8 @@ use crate::go::engine::vector::Line;
 
 /// The most colourings of either side in a batch.
 pub const LONGEST_SIDE: usize = 64;
+/// A state may have only a few lines, too few to keep the memory busy by themselves.
+const STATES_AHEAD: usize = 4;
 
 /// One side of the join, and the planes of the patch that holds it.
 pub struct Factor<'a> {
@@ -19,6 +21,41 @@ pub struct Factor<'a> {
     pub planes: &'a [&'a [Line]],
     /// The side whose words lie across the lanes of the vector's squares.
     pub in_lanes: Side,
+}
+
+impl Factor<'_> {
+    /// An entry's place in a plane is the sum of an offset for its left word and one for its right.
+    #[inline(always)]
+    fn offsets<'a, A: Arithmetic>(
+        &self,
+        state: &State,
+        [lefts, rights]: [&Range<usize>; 2],
+        [left, right]: &'a mut [[usize; LONGEST_SIDE]; 2],
+    ) -> [&'a [usize]; 2] {
+        let lanes = A::LANES;
+        let [left_step, right_step] =
+            if self.in_lanes == Side::Left { [1, lanes] } else { [lanes, 1] };
+        for (offset, &position) in left.iter_mut().zip(&state.left[lefts.clone()]) {
+            let (row, within) = (position as usize / lanes, position as usize % lanes);
+            *offset = (state.start + row * state.row_len) * lanes + within * left_step;
+        }
+        for (offset, &position) in right.iter_mut().zip(&state.right[rights.clone()]) {
+            let (square, within) = (position as usize / lanes, position as usize % lanes);
+            *offset = square * lanes * lanes + within * right_step;
+        }
+        [&left[..lefts.len()], &right[..rights.len()]]
+    }
+
+    #[inline(always)]
+    fn prefetch<A: Arithmetic>(&self, offsets: [&[usize]; 2]) {
+        let [across, down] = [self.in_lanes, self.in_lanes.other()].map(|it| offsets[it as usize]);
+        for plane in self.planes {
+            let entries = plane.as_ptr().cast::<A::Stored>();
+            for in_line in across.chunk_by(|a, b| a / A::LANES == b / A::LANES) {
+                down.iter().for_each(|down| prefetch(entries.wrapping_add(down + in_line[0])));
+            }
+        }
+    }
 }
 
 /// Some colourings of the board's left points, each with some of its right points. A buffer holds
@@ -61,35 +98,22 @@ impl<S: Simd, A: Arithmetic> Lanes<S, A> {
     /// Fills `into` with true digits. Spare lanes are zero.
     #[inline(always)]
     pub fn gather(self, from: &Factor, batch: &Batch, into: &mut [Line]) {
-        let lanes = A::LANES;
         // Which of the board's sides each half of this vector lies on.
         let turned = usize::from(from.states.facing == Facing::Turned);
-        let (lefts, rights) = (&batch.colourings[turned], &batch.colourings[1 - turned]);
-        let [left_step, right_step] =
-            if from.in_lanes == Side::Left { [1, lanes] } else { [lanes, 1] };
+        let colourings = [&batch.colourings[turned], &batch.colourings[1 - turned]];
         // The longer side goes along the lanes, whichever way a vector faces.
         let inner_side =
             usize::from(batch.colourings[1].len() > batch.colourings[0].len()) ^ turned;
-        let mut offsets = [[0; LONGEST_SIDE]; 2];
+        let mut room = [[0; LONGEST_SIDE]; 2];
+        let mut later = from.states.list.iter();
+        for state in later.by_ref().take(STATES_AHEAD) {
+            from.prefetch::<A>(from.offsets::<A>(state, colourings, &mut room));
+        }
         for (state, buffer) in from.states.list.iter().zip(into.chunks_exact_mut(batch.stride())) {
-            // An entry's place is the sum of an offset for each word.
-            for (offset, &position) in offsets[0].iter_mut().zip(&state.left[lefts.clone()]) {
-                let (row, within) = (position as usize / lanes, position as usize % lanes);
-                *offset = (state.start + row * state.row_len) * lanes + within * left_step;
+            if let Some(state) = later.next() {
+                from.prefetch::<A>(from.offsets::<A>(state, colourings, &mut room));
             }
-            for (offset, &position) in offsets[1].iter_mut().zip(&state.right[rights.clone()]) {
-                let (square, within) = (position as usize / lanes, position as usize % lanes);
-                *offset = square * lanes * lanes + within * right_step;
-            }
-            let offsets = [&offsets[0][..lefts.len()], &offsets[1][..rights.len()]];
-            let (across, down) =
-                (offsets[from.in_lanes as usize], offsets[from.in_lanes.other() as usize]);
-            for plane in from.planes {
-                let entries = plane.as_ptr().cast::<A::Stored>();
-                for across in across.iter().step_by(lanes).chain(across.last()) {
-                    down.iter().for_each(|down| prefetch(entries.wrapping_add(down + across)));
-                }
-            }
+            let offsets = from.offsets::<A>(state, colourings, &mut room);
             let (inner, outer) = (offsets[inner_side], offsets[1 - inner_side]);
             for (plane, digit) in from.planes.iter().zip(buffer.chunks_exact_mut(batch.lines)) {
                 digit[batch.lines - 1] = Line::ZERO;
