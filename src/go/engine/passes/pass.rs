@@ -13,7 +13,7 @@ use std::borrow::Cow;
 
 use super::entries;
 use super::kernel::{Inbox, Turn};
-use super::panel::{Panel, Plane, SharedSlab};
+use super::panel::{Panel, SharedSlab};
 use super::schedule::{Schedule, TileTask};
 use super::transfer::Digit;
 use crate::Job;
@@ -52,11 +52,21 @@ struct Outbox<'a> {
     written: Vec<bool>,
 }
 
+/// A tile during its visit.
+struct OpenTile<'a, 's> {
+    task: &'a TileTask,
+    /// By level, then band.
+    panels: Vec<Vec<Panel<'s>>>,
+    /// For the even levels, and the odd.
+    outboxes: [Outbox<'a>; 2],
+}
+
 /// A band of a task, and its share of the outbox.
-struct BandTask<'a> {
+struct BandTask<'a, 's> {
     task: &'a TileTask,
     depth: usize,
     index: usize,
+    panel: &'a mut Panel<'s>,
     inbox: &'a Outbox<'a>,
     exports: &'a mut [Line],
     written: &'a mut bool,
@@ -75,30 +85,36 @@ impl Passes<'_> {
         });
     }
 
-    fn run_wave(&self, wave: &[TileTask], registers: &mut [&mut [Line]], mut space: &mut [Line]) {
+    fn run_wave<'a>(
+        &self,
+        wave: &'a [TileTask],
+        registers: &mut [&mut [Line]],
+        mut space: &'a mut [Line],
+    ) {
         let mut take = |lines| Outbox {
             lines: space.split_off_mut(..lines).expect("the wave fits the outbox"),
             written: Vec::new(),
         };
-        let mut outboxes: Vec<_> = wave.iter().map(|task| task.outbox.map(&mut take)).collect();
-        let levels = wave.iter().map(|task| task.export_starts.len()).max().unwrap_or(0);
+        let open = |task: &'a TileTask| OpenTile {
+            task,
+            panels: Vec::new(),
+            outboxes: task.outbox.map(&mut take),
+        };
+        let mut tiles: Vec<OpenTile> = wave.iter().map(open).collect();
+        share_out(registers, tiles.iter_mut(), |_, tile| tile.panels = self.panels(tile.task));
         if self.transposes {
-            let bands = wave.iter().flat_map(|task| self.tile(task).bands());
-            share_out(registers, bands, |_, band| self.transpose(band));
+            let panels = tiles.iter_mut().flat_map(|tile| tile.panels.iter_mut().flatten());
+            share_out(registers, panels, |_, panel| self.transpose(panel));
         }
+        let levels = wave.iter().map(|task| task.export_starts.len()).max().unwrap_or(0);
         for pass in self.passes {
-            outboxes.iter_mut().flatten().for_each(|outbox| outbox.written.clear());
+            tiles.iter_mut().flat_map(|it| &mut it.outboxes).for_each(|it| it.written.clear());
             for depth in (0..levels.min(pass.rows + 1)).rev() {
-                let bands = wave.iter().zip(&mut outboxes).flat_map(|(task, [even, odd])| {
-                    let (outbox, inbox) = if depth % 2 == 0 { (even, odd) } else { (odd, even) };
-                    bands(task, depth, inbox, outbox)
-                });
+                let bands = tiles.iter_mut().flat_map(|tile| tile.bands(depth));
                 share_out(registers, bands, |registers, it| self.take_turn(it, pass, registers));
             }
             if pass.phase == Phase::Follow {
-                share_out(registers, wave.iter(), |_, task| {
-                    self.merge_blocks(self.tile(task), pass.rows, pass.digit.plane)
-                });
+                share_out(registers, tiles.iter_mut(), |_, tile| self.merge_blocks(tile, pass));
             }
             self.job.advance(wave.iter().map(|task| task.lines as u64).sum());
         }
@@ -108,11 +124,13 @@ impl Passes<'_> {
         &self.tables.half(self.resting).tiles[task.tile]
     }
 
-    fn panel(&self, band: &Band) -> Panel<'_> {
-        let slots = self.tables.half(self.resting.other()).index(band.stack).len;
-        // SAFETY: the schedule has each of the slab's tiles once. Each stage of a wave hands every
-        // band, or every tile, to one thread, and drops its panels before the next stage.
-        unsafe { self.slab.panel(band, slots / self.tables.lanes()) }
+    fn panels(&self, task: &TileTask) -> Vec<Vec<Panel<'_>>> {
+        let panel = |band: &Band| {
+            let slots = self.tables.half(self.resting.other()).index(band.stack).len;
+            // SAFETY: the schedule has each of the slab's tiles once, and a tile is opened once.
+            unsafe { self.slab.panel(band, slots / self.tables.lanes()) }
+        };
+        self.tile(task).levels.iter().map(|level| level.iter().map(panel).collect()).collect()
     }
 
     fn take_turn(&self, next: BandTask, pass: &Pass, registers: &mut [Line]) {
@@ -122,7 +140,7 @@ impl Passes<'_> {
         let (task, depth, digit) = (next.task, next.depth, pass.digit);
         let (tile, moving) = (self.tile(task), self.resting.other());
         let band = &tile.levels[depth][next.index];
-        let panel = &mut self.panel(band);
+        let panel = next.panel;
         if pass.rows == 0 {
             let words = self.tables.half(self.resting).words(tile.owner, band);
             return entries::write_first_row(panel, digit.plane, words, self.tables.half(moving));
@@ -155,38 +173,38 @@ impl Passes<'_> {
         });
     }
 
-    fn transpose(&self, band: &Band) {
-        let panel = &mut self.panel(band);
+    fn transpose(&self, panel: &mut Panel) {
         for pass in self.passes {
             entries::transpose(panel, pass.digit.plane, self.tables.lanes());
         }
     }
 
-    fn merge_blocks(&self, tile: &Tile, rows: usize, plane: Plane) {
-        if self.job.is_cancelled() || tile.bands().all(|band| band.merges.is_empty()) {
+    fn merge_blocks(&self, open: &mut OpenTile, pass: &Pass) {
+        if self.job.is_cancelled() {
             return;
         }
-        let panels = |level: &Vec<Band>| level.iter().map(|band| self.panel(band)).collect();
-        let mut panels: Vec<Vec<_>> = tile.levels.iter().take(rows + 2).map(panels).collect();
-        let moving = self.tables.half(self.resting.other());
+        let (tile, moving) = (self.tile(open.task), self.tables.half(self.resting.other()));
+        let panels = &mut open.panels[..tile.levels.len().min(pass.rows + 2)];
         with_lanes!(self.numbers, self.job.simd(), lanes => {
-            lanes.merge_blocks(tile, moving, &mut panels, plane);
+            lanes.merge_blocks(tile, moving, panels, pass.digit.plane);
         });
     }
 }
 
-/// The bands of one level of a tile.
-fn bands<'a>(
-    task: &'a TileTask,
-    depth: usize,
-    inbox: &'a Outbox,
-    outbox: &'a mut Outbox,
-) -> impl Iterator<Item = BandTask<'a>> {
-    let starts = task.export_starts.get(depth).map_or(&[][..], Vec::as_slice);
-    let mut rest = outbox.lines.get_mut(1..).unwrap_or_default();
-    outbox.written.resize(starts.len().saturating_sub(1), false);
-    starts.windows(2).zip(&mut outbox.written).enumerate().map(move |(index, (ends, written))| {
-        let exports = rest.split_off_mut(..ends[1] - ends[0]).expect("the level fits its outbox");
-        BandTask { task, depth, index, inbox, exports, written }
-    })
+impl<'s> OpenTile<'_, 's> {
+    /// The bands of one level.
+    fn bands(&mut self, depth: usize) -> impl Iterator<Item = BandTask<'_, 's>> {
+        let (task, [even, odd]) = (self.task, &mut self.outboxes);
+        let (outbox, inbox) = if depth.is_multiple_of(2) { (even, &*odd) } else { (odd, &*even) };
+        let panels = self.panels.get_mut(depth).map_or(&mut [][..], Vec::as_mut_slice);
+        let mut rest = outbox.lines.get_mut(1..).unwrap_or_default();
+        outbox.written.resize(panels.len(), false);
+        let bands = panels.iter_mut().zip(&mut outbox.written).enumerate();
+        bands.map(move |(index, (panel, written))| {
+            let starts = &task.export_starts[depth];
+            let exports = rest.split_off_mut(..starts[index + 1] - starts[index]);
+            let exports = exports.expect("the level fits its outbox");
+            BandTask { task, depth, index, panel, inbox, exports, written }
+        })
+    }
 }
