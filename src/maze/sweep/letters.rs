@@ -3,14 +3,13 @@
 //! A place that a walker has not yet reached, or has left the maze by, gets whichever byte lies in
 //! line with the others. It has no count to keep, so its letter does not matter.
 
-use super::ring::Word;
+use fearless_simd::prelude::*;
+use fearless_simd::{Simd, u8x64};
+
 use super::round::{MAX_LAYERS, Round};
 use super::shape::MAX_WIDTH;
 use crate::aligned::prefetch;
 use crate::maze::walk::NO_LETTER;
-
-/// Letters in a `u32`.
-pub(super) const PACKED: usize = 4;
 
 /// What a walker reads at one place, layer by layer.
 pub(super) type Letters = [u8; MAX_LAYERS];
@@ -31,15 +30,14 @@ pub(super) fn front(round: &Round, first: usize, batch: &mut [Letters]) {
     }
 }
 
-/// For each four layers and each slot of a strip, the back walker's letters, with the first layer's
-/// in the top byte.
-pub(super) fn back<W: Word>(round: &Round, strip: usize) -> [[W; MAX_WIDTH]; MAX_LAYERS / PACKED] {
+/// The back walker's letters for each slot of a strip, with the last layer first: this walker reads
+/// the maze backwards.
+pub(super) fn back(round: &Round, strip: usize) -> [Letters; MAX_WIDTH] {
     let (walk, width) = (round.walk, round.shape.width());
     let codes = &walk.maze.codes[..];
-    // This walker reads the maze backwards, so these are last layer first.
     let mut batch = [[NO_LETTER; MAX_LAYERS]; MAX_WIDTH];
-    let batch = &mut batch[..width.min(walk.height - strip * width)];
-    for (letters, k) in batch.iter_mut().zip(strip * width..) {
+    for (place, k) in (strip * width..walk.height).take(width).enumerate() {
+        let letters = &mut batch[round.shape.slot(place)];
         match first_of_run(round, k)
             .and_then(|cell| codes[..codes.len().checked_sub(cell)?].last_chunk())
         {
@@ -52,15 +50,30 @@ pub(super) fn back<W: Word>(round: &Round, strip: usize) -> [[W; MAX_WIDTH]; MAX
             }),
         }
     }
-    walk.hide_walls(batch.as_flattened_mut());
-    let mut packed = [[W::default(); MAX_WIDTH]; MAX_LAYERS / PACKED];
-    for (k, letters) in batch.iter().enumerate() {
-        let slot = round.shape.slot(k);
-        for (packed, &letters) in packed.iter_mut().zip(letters.as_chunks().0.iter().rev()) {
-            packed[slot] = u32::from_le_bytes(letters).into();
+    walk.hide_walls(batch[..width].as_flattened_mut());
+    batch
+}
+
+/// Reorders the letters of some slots to go layer by layer. Interleaving the two halves moves the
+/// top bit of a letter's index to the bottom.
+#[inline(always)]
+pub(super) fn transpose<'a, S: Simd>(
+    simd: S,
+    mut letters: &'a mut [Letters],
+    mut spare: &'a mut [Letters],
+) -> &'a [u8] {
+    for _ in 0..letters.len().ilog2() {
+        let (first, second) = letters.split_at(letters.len() / 2);
+        for (mixed, (first, second)) in
+            spare.as_chunks_mut().0.iter_mut().zip(first.iter().zip(second))
+        {
+            let (low, high) =
+                u8x64::load_array_ref(simd, first).interleave(u8x64::load_array_ref(simd, second));
+            *mixed = [low.to_array(), high.to_array()];
         }
+        std::mem::swap(&mut letters, &mut spare);
     }
-    packed
+    letters.as_flattened()
 }
 
 /// How far from its corner a walker at `place` starts, if it reads neighbouring bytes from there.

@@ -7,9 +7,9 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Simd, u8x64};
 
 use super::kernel::Mask;
-use super::letters::{self, Letters, PACKED};
+use super::letters::{self, Letters};
 use super::ring::{Ring, Vector};
-use super::round::{ByLayer, Round};
+use super::round::{ByLayer, MAX_LAYERS, Round};
 use super::shape::MAX_WIDTH;
 use super::sieve::Sieve;
 use crate::aligned::{OutOfMemory, with_capacity};
@@ -89,27 +89,27 @@ impl<R: Ring, S: Simd, M: Sieve<R, S>, const WAYS: usize> Masks<R, S, M, WAYS> {
 
     /// Makes the masks those of `strip`.
     pub fn fill(&self, round: &Round, strip: usize) {
-        let back = letters::back(round, strip);
+        let mut back = letters::back(round, strip);
         self.simd.vectorize(
             #[inline(always)]
-            || self.compare(&back),
+            || self.compare(&mut back),
         );
     }
 
     #[inline(always)]
-    fn compare(&self, back: &[[R::Word; MAX_WIDTH]]) {
+    fn compare(&self, back: &mut [Letters; MAX_WIDTH]) {
         let simd = self.simd;
         let lanes = Vector::<R, S>::LEN;
         let zero = Vector::<R, S>::splat(simd, R::Word::default());
-        for (layer, masks) in self.masks.chunks_exact(self.ranked.len()).enumerate() {
+        let (width, spare) = (WAYS * lanes, &mut [[NO_LETTER; MAX_LAYERS]; MAX_WIDTH]);
+        let by_layer = letters::transpose(simd, &mut back[..width], &mut spare[..width]);
+        let by_layer = by_layer.chunks_exact(width).rev();
+        let masks = self.masks.chunks_exact(self.ranked.len());
+        for (layer, (masks, back)) in masks.zip(by_layer).enumerate() {
             let ends_trip = (layer + 1).is_multiple_of(R::TRIP);
-            let shift = 8 * (PACKED - 1 - layer % PACKED) as u32;
             let mut letters = [zero; WAYS];
-            for (letters, packed) in
-                letters.iter_mut().zip(back[layer / PACKED].chunks_exact(lanes))
-            {
-                *letters =
-                    (Vector::<R, S>::from_slice(simd, packed) >> shift) & R::Word::from(0xff_u32);
+            for (letters, back) in letters.iter_mut().zip(back.chunks_exact(lanes)) {
+                *letters = Vector::<R, S>::from_fn(simd, |lane| u32::from(back[lane]).into());
             }
             for (mask, front) in masks.iter().zip(&self.ranked) {
                 let front = R::Word::from(u32::from(front[layer]));
