@@ -172,9 +172,11 @@ fn answers_appear_while_input_is_arriving() {
     // With nobody reading, the run ends quietly although its input is still open. It may take more
     // than one answer, since a process that another test is starting briefly holds the pipe too.
     drop(lines);
-    while input.write_all(b"1\nA\n").is_ok() {
+    let has_ended = (0..1000).any(|_| {
         std::thread::sleep(std::time::Duration::from_millis(10));
-    }
+        input.write_all(b"1\nA\n").is_err()
+    });
+    assert!(has_ended, "it goes on answering");
     assert_eq!(child.wait().unwrap().code(), Some(0));
 }
 
