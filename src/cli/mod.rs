@@ -147,9 +147,6 @@ fn help_or_refuse(error: &clap::Error) -> Result<(), Failure> {
 fn execute(Cli { command, common }: Cli, signals: Signals) -> Result<(), Failure> {
     let started = Instant::now();
     let threads = common.threads.unwrap_or_else(machine::cores);
-    if matches!(command, Command::Maze(_)) {
-        heap::use_huge_pages();
-    }
     start_threads(&command, threads)?;
 
     let console = Console::new(match (common.quiet, common.progress) {
@@ -187,11 +184,9 @@ fn execute(Cli { command, common }: Cli, signals: Signals) -> Result<(), Failure
 
 fn start_threads(command: &Command, threads: usize) -> Result<(), Failure> {
     let go = if let Command::Go(args) = command { Some(&**args) } else { None };
-    if threads > SPARE_THREADS
-        && let most = machine::cores().max(SPARE_THREADS)
-        && threads > most
-        && !go.is_some_and(go::Args::is_dry_run)
-    {
+    let is_too_many = threads > SPARE_THREADS && threads > machine::cores();
+    if is_too_many && !go.is_some_and(go::Args::is_dry_run) {
+        let most = machine::cores().max(SPARE_THREADS);
         return Err(Failure::invalid(format!(
             "--threads is {threads}, and it must be from 1 to {most}"
         )));

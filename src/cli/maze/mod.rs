@@ -94,6 +94,7 @@ enum Method {
 }
 
 pub fn run(args: Args, context: &mut Context) -> Result<(), Failure> {
+    super::heap::use_huge_pages();
     match args.command {
         None => solve(args.solve, context),
         Some(_) if args.solve != SolveArgs::default() => Err(Failure::invalid(
