@@ -22,6 +22,12 @@ pub(crate) fn with_capacity<T>(len: usize) -> Result<Vec<T>, OutOfMemory> {
     Ok(items)
 }
 
+pub(crate) fn filled<T: Clone>(len: usize, item: T) -> Result<Vec<T>, OutOfMemory> {
+    let mut items = with_capacity(len)?;
+    items.resize(len, item);
+    Ok(items)
+}
+
 /// A vector of `len` zeros, for a buffer that may be too small or too brief for pages of its own.
 pub(crate) fn zeros<T: Pod>(len: usize) -> Result<Vec<T>, OutOfMemory> {
     bytemuck::allocation::try_zeroed_vec(len)

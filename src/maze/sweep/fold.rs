@@ -73,13 +73,14 @@ impl<const TRIP: usize> Folded<TRIP> {
 impl<const TRIP: usize> Ring for Folded<TRIP> {
     type Word = u32;
     const TRIP: usize = TRIP;
+    const FOLDS: bool = true;
 
     #[inline(always)]
     fn add<S: Simd>(self, a: S::u32s, b: S::u32s) -> S::u32s {
         a + b
     }
 
-    fn mask(self) -> u32 {
+    fn factor(self) -> u32 {
         bytemuck::must_cast([self.a, self.b])
     }
 
@@ -90,10 +91,10 @@ impl<const TRIP: usize> Ring for Folded<TRIP> {
     }
 
     #[inline(always)]
-    fn end_trip<S: Simd>(self, sums: S::u32s, mask: S::u32s) -> S::u32s {
+    fn fold<S: Simd>(self, sums: S::u32s, factors: S::u32s) -> S::u32s {
         // This undoes what `prepare` did to the low half.
         let halves: S::i16s = (sums ^ LOW_SIGN).bitcast();
-        halves.pairwise_dot_product(mask.bitcast::<S::i16s>()).bitcast()
+        halves.pairwise_dot_product(factors.bitcast::<S::i16s>()).bitcast()
     }
 
     fn total(self, counts: impl Iterator<Item = u32>, layers: usize) -> u128 {
@@ -119,7 +120,7 @@ mod tests {
         {
             for sum in [size, -size] {
                 let prepared = fold.prepare::<Fallback>(splat(sum as u32));
-                let folded = fold.end_trip::<Fallback>(prepared, splat(fold.mask()))[0];
+                let folded = fold.fold::<Fallback>(prepared, splat(fold.factor()))[0];
                 assert!(
                     i64::from(folded.cast_signed()).abs() <= largest,
                     "{sum} modulo {}",

@@ -10,22 +10,16 @@
 //! What it needs of the tile above and of the previous strip, layer by layer, those tiles have left
 //! behind. It leaves its own last row and last place in their stead.
 
-use std::cell::Cell;
-use std::ops::Range;
-
 use fearless_simd::Simd;
 use fearless_simd::prelude::*;
 
+use super::masks::Trip;
 use super::ring::{Ring, Vector};
-use super::round::{ByLayer, MAX_LAYERS};
+use super::round::ByLayer;
 use super::sieve::Sieve;
 use crate::aligned::prefetch;
 
-/// For one layer and letter: a sieve for each way, which passes the places k with that letter.
-/// It is refilled for each strip while the rows go on pointing at it.
-pub(super) type Mask<M, const WAYS: usize> = [Cell<M>; WAYS];
-
-pub(super) struct Tile<'a, W, V, M, const ROWS: usize, const WAYS: usize> {
+pub(super) struct Tile<'a, W, V, const ROWS: usize, const WAYS: usize> {
     /// For each row, its counts before the round.
     pub before: [&'a [W]; ROWS],
     pub after: &'a mut [W],
@@ -33,17 +27,22 @@ pub(super) struct Tile<'a, W, V, M, const ROWS: usize, const WAYS: usize> {
     pub above: &'a mut ByLayer<[V; WAYS]>,
     /// For each row, the sum at the last place of the previous strip.
     pub edge: &'a mut ByLayer<[W; ROWS]>,
-    /// For each row, the mask of the front walker's letter.
-    pub masks: &'a [ByLayer<&'a Mask<M, WAYS>>; ROWS],
 }
 
-/// Computes `layers`, and the rest of the trips that they are in. With none, it only copies the counts.
+/// With no `trips`, it only copies the counts.
 #[inline(always)]
-pub(super) fn advance<R: Ring, S: Simd, M: Sieve<R, S>, const ROWS: usize, const WAYS: usize>(
+pub(super) fn advance<
+    'a,
+    R: Ring,
+    S: Simd,
+    M: Sieve<R, S>,
+    const ROWS: usize,
+    const WAYS: usize,
+>(
     simd: S,
     ring: R,
-    Tile { before, after, above, edge, masks }: Tile<R::Word, Vector<R, S>, M, ROWS, WAYS>,
-    layers: Range<usize>,
+    Tile { before, after, above, edge }: Tile<R::Word, Vector<R, S>, ROWS, WAYS>,
+    trips: impl Iterator<Item = Trip<'a, R, S, M, ROWS, WAYS>>,
 ) {
     let lanes = Vector::<R, S>::LEN;
     let after = &mut after[..ROWS * WAYS * lanes];
@@ -55,15 +54,12 @@ pub(super) fn advance<R: Ring, S: Simd, M: Sieve<R, S>, const ROWS: usize, const
         }
     }
 
-    let mut layer = layers.start - layers.start % R::TRIP;
-    // The upper limit never applies, but it spares the loop its bounds checks.
-    let end = if layers.is_empty() { 0 } else { layers.end.min(MAX_LAYERS + 1 - R::TRIP) };
-    while layer < end {
-        for left in (0..R::TRIP).rev() {
-            let ends_trip = left == 0;
+    for trip in trips {
+        for within in 0..R::TRIP {
+            let (layer, folds) = (trip.first_layer + within, R::FOLDS && within + 1 == R::TRIP);
             for way in 0..WAYS {
                 // Of the four counts in each sum, just one is in an odd row of an even way.
-                let prepared = ends_trip && way % 2 == 0;
+                let prepared = folds && way % 2 == 0;
                 let mut upper = std::mem::replace(&mut above[layer][way], counts[ROWS - 1][way]);
                 if prepared {
                     upper = ring.prepare::<S>(upper);
@@ -77,18 +73,19 @@ pub(super) fn advance<R: Ring, S: Simd, M: Sieve<R, S>, const ROWS: usize, const
                 }
             }
             for row in 0..ROWS {
-                let (sums, mask) = (counts[row], masks[row][layer]);
+                let sums = counts[row];
                 let last = sums[WAYS - 1];
                 let edge = std::mem::replace(&mut edge[layer][row], last[0]);
                 let before_first = last.slide::<1>(Vector::<R, S>::splat(simd, edge));
                 for way in (0..WAYS).rev() {
                     let before = if way == 0 { before_first } else { sums[way - 1] };
-                    let (sum, sieve) = (ring.add::<S>(sums[way], before), mask[way].get());
-                    counts[row][way] =
-                        if ends_trip { sieve.end_trip(ring, sum) } else { sieve.pass(sum) };
+                    let sum = ring.add::<S>(sums[way], before);
+                    counts[row][way] = match folds {
+                        true => ring.fold::<S>(sum, trip.factors(row)[way]),
+                        false => trip.sieves(row)[way].pass(sum),
+                    };
                 }
             }
-            layer += 1;
         }
     }
 

@@ -1,18 +1,21 @@
 //! Letters are compared once for each strip, not once for each pair. Each letter that the front
 //! walker reads in a layer has a mask of the places at which the back walker reads it too.
+#![allow(
+    unsafe_code,
+    reason = "a bounds check for each row would take a sixth of the kernel's time"
+)]
 
-use std::cell::Cell;
+use std::ops::Range;
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Simd, u8x64};
 
-use super::kernel::Mask;
 use super::letters::{self, Letters};
 use super::ring::{Ring, Vector};
-use super::round::{ByLayer, MAX_LAYERS, Round};
+use super::round::{MAX_LAYERS, Round};
 use super::shape::MAX_WIDTH;
 use super::sieve::Sieve;
-use crate::aligned::{OutOfMemory, with_capacity};
+use crate::aligned::{OutOfMemory, filled};
 use crate::maze::walk::NO_LETTER;
 
 /// Replaces each of the front walker's letters by its *rank*: the number of different letters above
@@ -44,51 +47,84 @@ fn rank<S: Simd>(simd: S, front: &mut [Letters]) -> Vec<Letters> {
     ranked
 }
 
-pub(super) struct Masks<R, S, M, const WAYS: usize> {
+pub(super) struct Masks<R: Ring, S: Simd, M, const WAYS: usize> {
     simd: S,
     ring: R,
+    /// For each row, the ranks of the front walker's letters. All are below `ranked.len()`.
+    ranks: Vec<Letters>,
     ranked: Vec<Letters>,
-    /// By layer, and then by rank.
-    masks: Vec<Mask<M, WAYS>>,
+    trips: usize,
+    /// By trip, and then by rank. A trip has at most one layer that does not fold.
+    sieves: Vec<[M; WAYS]>,
+    /// The same for the layers that do, if the ring has any.
+    factors: Vec<[Vector<R, S>; WAYS]>,
+}
+
+/// The masks of one tile's rows in one trip.
+pub(super) struct Trip<'a, R: Ring, S: Simd, M, const ROWS: usize, const WAYS: usize> {
+    pub first_layer: usize,
+    ranks: &'a [Letters; ROWS],
+    /// Where the trip's masks start in each list.
+    sieves: *const [M; WAYS],
+    factors: *const [Vector<R, S>; WAYS],
+}
+
+impl<R: Ring, S: Simd, M, const ROWS: usize, const WAYS: usize> Trip<'_, R, S, M, ROWS, WAYS> {
+    #[inline(always)]
+    pub fn sieves(&self, row: usize) -> &[M; WAYS] {
+        // SAFETY: the trip has a sieve for each rank.
+        unsafe { &*self.sieves.add(self.ranks[row][self.first_layer].into()) }
+    }
+
+    #[inline(always)]
+    pub fn factors(&self, row: usize) -> &[Vector<R, S>; WAYS] {
+        assert!(R::FOLDS);
+        // SAFETY: in a ring that folds, the trip has factors for each rank.
+        unsafe { &*self.factors.add(self.ranks[row][self.first_layer + R::TRIP - 1].into()) }
+    }
 }
 
 impl<R: Ring, S: Simd, M: Sieve<R, S>, const WAYS: usize> Masks<R, S, M, WAYS> {
-    /// Blank masks for the letters of `front`, which are replaced by their ranks.
+    /// Blank masks for rows in which the front walker reads `front`.
     pub fn new(
         simd: S,
         ring: R,
-        front: &mut [Letters],
+        mut front: Vec<Letters>,
         layers: usize,
     ) -> Result<Self, OutOfMemory> {
         let ranked = simd.vectorize(
             #[inline(always)]
-            || rank(simd, front),
+            || rank(simd, &mut front),
         );
-        let mut masks = with_capacity(layers * ranked.len())?;
-        let blank = [M::new(simd, ring, SimdMask::splat(simd, false), false); WAYS].map(Cell::new);
-        masks.resize(layers * ranked.len(), blank);
-        Ok(Self { simd, ring, ranked, masks })
+        let trips = layers / R::TRIP;
+        let len = trips * ranked.len();
+        let sieves = filled(len, [M::new(simd, SimdMask::splat(simd, false)); WAYS])?;
+        let zero = Vector::<R, S>::splat(simd, R::Word::default());
+        let factors = filled(if R::FOLDS { len } else { 0 }, [zero; WAYS])?;
+        Ok(Self { simd, ring, ranks: front, ranked, trips, sieves, factors })
     }
 
-    /// Any of the masks.
-    pub fn first(&self) -> &Mask<M, WAYS> {
-        &self.masks[0]
-    }
-
-    /// Points `row` at the masks that `ranks` stand for.
+    /// The trips that some `layers` are in, for one tile of the rows.
     #[inline(always)]
-    pub fn point<'a>(&'a self, row: &mut ByLayer<&'a Mask<M, WAYS>>, ranks: &Letters) {
-        // Narrow indices, and a clamp in place of a bounds check, let this be vectorised.
-        let (depth, last) = (self.ranked.len() as u32, self.masks.len() as u32 - 1);
-        let masks = &self.masks[..last as usize + 1];
-        for (layer, (mask, &rank)) in row.iter_mut().zip(ranks).enumerate() {
-            let index = (layer as u32).wrapping_mul(depth).wrapping_add(rank.into());
-            *mask = &masks[index.min(last) as usize];
-        }
+    pub fn trips<const ROWS: usize>(
+        &self,
+        tile: usize,
+        layers: Range<usize>,
+    ) -> impl Iterator<Item = Trip<'_, R, S, M, ROWS, WAYS>> {
+        let (ranks, letters) = (&self.ranks.as_chunks().0[tile], self.ranked.len());
+        let (sieves, factors) = (self.sieves.as_ptr(), self.factors.as_ptr());
+        let end = if layers.is_empty() { 0 } else { layers.end.div_ceil(R::TRIP).min(self.trips) };
+        // The upper limit never applies, but it spares the kernel its bounds checks.
+        (layers.start / R::TRIP..end.min(MAX_LAYERS / R::TRIP)).map(move |trip| Trip {
+            first_layer: trip * R::TRIP,
+            ranks,
+            sieves: sieves.wrapping_add(trip * letters),
+            factors: factors.wrapping_add(trip * letters),
+        })
     }
 
     /// Makes the masks those of `strip`.
-    pub fn fill(&self, round: &Round, strip: usize) {
+    pub fn fill(&mut self, round: &Round, strip: usize) {
         let mut back = letters::back(round, strip);
         self.simd.vectorize(
             #[inline(always)]
@@ -97,24 +133,29 @@ impl<R: Ring, S: Simd, M: Sieve<R, S>, const WAYS: usize> Masks<R, S, M, WAYS> {
     }
 
     #[inline(always)]
-    fn compare(&self, back: &mut [Letters; MAX_WIDTH]) {
+    fn compare(&mut self, back: &mut [Letters; MAX_WIDTH]) {
         let simd = self.simd;
         let lanes = Vector::<R, S>::LEN;
         let zero = Vector::<R, S>::splat(simd, R::Word::default());
         let (width, spare) = (WAYS * lanes, &mut [[NO_LETTER; MAX_LAYERS]; MAX_WIDTH]);
         let by_layer = letters::transpose(simd, &mut back[..width], &mut spare[..width]);
         let by_layer = by_layer.chunks_exact(width).rev();
-        let masks = self.masks.chunks_exact(self.ranked.len());
-        for (layer, (masks, back)) in masks.zip(by_layer).enumerate() {
-            let ends_trip = (layer + 1).is_multiple_of(R::TRIP);
+        let (depth, factor) = (self.ranked.len(), Vector::<R, S>::splat(simd, self.ring.factor()));
+        for (layer, back) in by_layer.take(self.trips * R::TRIP).enumerate() {
+            let folds = R::FOLDS && (layer + 1).is_multiple_of(R::TRIP);
             let mut letters = [zero; WAYS];
             for (letters, back) in letters.iter_mut().zip(back.chunks_exact(lanes)) {
                 *letters = Vector::<R, S>::from_fn(simd, |lane| u32::from(back[lane]).into());
             }
-            for (mask, front) in masks.iter().zip(&self.ranked) {
+            for (index, front) in (layer / R::TRIP * depth..).zip(&self.ranked) {
                 let front = R::Word::from(u32::from(front[layer]));
-                for (mask, letters) in mask.iter().zip(letters) {
-                    mask.set(M::new(simd, self.ring, letters.simd_eq(front), ends_trip));
+                for (way, letters) in letters.into_iter().enumerate() {
+                    let matches = letters.simd_eq(front);
+                    if folds {
+                        self.factors[index][way] = matches.select(factor, zero);
+                    } else {
+                        self.sieves[index][way] = M::new(simd, matches);
+                    }
                 }
             }
         }

@@ -19,24 +19,26 @@ pub(super) trait Ring: Copy + Send + Sync {
     type Word: Word;
     /// A *trip* is this many layers, after which the counts are as small as they were before it.
     const TRIP: usize = 1;
+    /// Whether a trip's last layer [folds](Self::fold) its sums. If not, `add` keeps them small.
+    const FOLDS: bool = false;
 
     fn add<S: Simd>(self, a: Vector<Self, S>, b: Vector<Self, S>) -> Vector<Self, S>;
 
-    /// What a mask holds for a pair whose letters match, in the last layer of a trip.
-    fn mask(self) -> Self::Word {
+    /// The factor that `fold` takes for a pair whose letters match. For any other it is zero.
+    fn factor(self) -> Self::Word {
         !Self::Word::default()
     }
 
-    /// Applied to one of the four terms of each sum that goes to `end_trip`.
+    /// Applied to one of the four terms of each sum that goes to `fold`.
     #[inline(always)]
     fn prepare<S: Simd>(self, terms: Vector<Self, S>) -> Vector<Self, S> {
         terms
     }
 
-    /// The counts of a trip's last layer.
+    /// The counts that some sums stand for.
     #[inline(always)]
-    fn end_trip<S: Simd>(self, sums: Vector<Self, S>, mask: Vector<Self, S>) -> Vector<Self, S> {
-        sums & mask
+    fn fold<S: Simd>(self, sums: Vector<Self, S>, factors: Vector<Self, S>) -> Vector<Self, S> {
+        sums & factors
     }
 
     /// A number with the same residue as the sum of `counts`, which have been through `layers`.

@@ -1,4 +1,4 @@
-//! Zeroing the counts of pairs whose letters differ.
+//! Zeroing the counts of pairs whose letters differ, in a layer that does not fold.
 
 use fearless_simd::Simd;
 use fearless_simd::prelude::*;
@@ -9,12 +9,9 @@ type Matches<R, S> = <Vector<R, S> as SimdBase<S>>::Mask;
 
 /// Lets through the lanes of one vector in which the letters match.
 pub(super) trait Sieve<R: Ring, S: Simd>: Copy {
-    /// A sieve for the last layer of a trip, or for another.
-    fn new(simd: S, ring: R, matches: Matches<R, S>, ends_trip: bool) -> Self;
+    fn new(simd: S, matches: Matches<R, S>) -> Self;
 
     fn pass(self, sums: Vector<R, S>) -> Vector<R, S>;
-
-    fn end_trip(self, ring: R, sums: Vector<R, S>) -> Vector<R, S>;
 }
 
 /// Whether the CPU has registers with a bit for each lane, as AVX-512 does.
@@ -28,7 +25,7 @@ pub(super) struct Bits<R: Ring, S: Simd>(Matches<R, S>);
 
 impl<R: Ring, S: Simd> Sieve<R, S> for Bits<R, S> {
     #[inline(always)]
-    fn new(_: S, _: R, matches: Matches<R, S>, _: bool) -> Self {
+    fn new(_: S, matches: Matches<R, S>) -> Self {
         Self(matches)
     }
 
@@ -36,32 +33,21 @@ impl<R: Ring, S: Simd> Sieve<R, S> for Bits<R, S> {
     fn pass(self, sums: Vector<R, S>) -> Vector<R, S> {
         self.0.select(sums, Vector::<R, S>::splat(sums.token(), R::Word::default()))
     }
-
-    #[inline(always)]
-    fn end_trip(self, ring: R, sums: Vector<R, S>) -> Vector<R, S> {
-        self.pass(ring.end_trip::<S>(sums, Vector::<R, S>::splat(sums.token(), ring.mask())))
-    }
 }
 
-/// A word for each lane, which at the end of a trip is [`Ring::mask`] or zero.
+/// All ones or zero for each lane.
 #[derive(Clone, Copy)]
 pub(super) struct Words<R: Ring, S: Simd>(Vector<R, S>);
 
 impl<R: Ring, S: Simd> Sieve<R, S> for Words<R, S> {
     #[inline(always)]
-    fn new(simd: S, ring: R, matches: Matches<R, S>, ends_trip: bool) -> Self {
-        let (splat, zero) = (Vector::<R, S>::splat, R::Word::default());
-        let matched = if ends_trip { ring.mask() } else { !zero };
-        Self(matches.select(splat(simd, matched), splat(simd, zero)))
+    fn new(simd: S, matches: Matches<R, S>) -> Self {
+        let zero = Vector::<R, S>::splat(simd, R::Word::default());
+        Self(matches.select(!zero, zero))
     }
 
     #[inline(always)]
     fn pass(self, sums: Vector<R, S>) -> Vector<R, S> {
         sums & self.0
-    }
-
-    #[inline(always)]
-    fn end_trip(self, ring: R, sums: Vector<R, S>) -> Vector<R, S> {
-        ring.end_trip::<S>(sums, self.0)
     }
 }

@@ -6,7 +6,7 @@ use fearless_simd::Simd;
 use fearless_simd::prelude::*;
 
 use super::block::{Block, Strip};
-use super::kernel::{self, Mask, Tile};
+use super::kernel::{self, Tile};
 use super::letters;
 use super::masks::Masks;
 use super::plan::CACHED_PLACES;
@@ -33,8 +33,8 @@ pub(super) struct Share<'a, R: Ring> {
 }
 
 /// What the tiles at some places j have in common, from one strip to the next.
-struct Margin<'a, W, M, const ROWS: usize, const WAYS: usize> {
-    masks: [ByLayer<&'a Mask<M, WAYS>>; ROWS],
+#[derive(Clone)]
+struct Margin<W, const ROWS: usize> {
     edge: ByLayer<[W; ROWS]>,
     /// No count is in the edge before this layer.
     quiet: usize,
@@ -72,49 +72,39 @@ impl<R: Ring> Share<'_, R> {
         let mut front = with_capacity(capacity)?;
         front.resize(span.len(), [0; MAX_LAYERS]);
         letters::front(round, span.start, &mut front);
-        let masks = Masks::<R, S, M, WAYS>::new(simd, self.ring, &mut front, round.layers)?;
+        let mut masks = Masks::<R, S, M, WAYS>::new(simd, self.ring, front, round.layers)?;
 
         let mut margins = with_capacity(capacity.div_ceil(ROWS))?;
-        simd.vectorize(
-            #[inline(always)]
-            || {
-                for ranks in front.as_chunks::<ROWS>().0 {
-                    let margin = margins.push_mut(Margin {
-                        masks: [[masks.first(); MAX_LAYERS]; ROWS],
-                        edge: [[R::Word::default(); ROWS]; MAX_LAYERS],
-                        quiet: MAX_LAYERS,
-                    });
-                    for (row, ranks) in margin.masks.iter_mut().zip(ranks) {
-                        masks.point(row, ranks);
-                    }
-                }
-            },
-        );
+        let blank = Margin { edge: [[R::Word::default(); ROWS]; MAX_LAYERS], quiet: MAX_LAYERS };
+        margins.resize(span.len() / ROWS, blank);
         block.advance(self.before, round, &self.own, &mut |strip| {
             masks.fill(round, strip.index);
-            let margins = &mut margins[(strip.places.start - span.start) / ROWS..];
+            let first = (strip.places.start - span.start) / ROWS;
             simd.vectorize(
                 #[inline(always)]
-                || self.descend::<S, M, ROWS, WAYS>(simd, strip, margins),
+                || self.descend::<S, M, ROWS, WAYS>(simd, strip, &masks, &mut margins, first),
             );
         })
     }
 
-    /// Takes each tile of a strip through the layers in which it matters.
+    /// Takes each tile of a strip through the layers in which it matters. Among the tiles of `masks`
+    /// and `margins`, the strip starts at `first`.
     #[inline(always)]
     fn descend<S: Simd, M: Sieve<R, S>, const ROWS: usize, const WAYS: usize>(
         &self,
         simd: S,
         strip: Strip<R::Word>,
-        margins: &mut [Margin<R::Word, M, ROWS, WAYS>],
+        masks: &Masks<R, S, M, WAYS>,
+        margins: &mut [Margin<R::Word, ROWS>],
+        first: usize,
     ) {
         let zero = Vector::<R, S>::splat(simd, R::Word::default());
         let (above, mut quiet_above) = (&mut [[zero; WAYS]; MAX_LAYERS], MAX_LAYERS);
         let layers_of = self.round.layers_in(strip.index, self.own.start);
         let zeros = &[R::Word::default(); MAX_WIDTH][..WAYS * Vector::<R, S>::LEN];
         let mut before = strip.before;
-        let tiles = strip.after.chunks_exact_mut(ROWS * zeros.len());
-        for (index, (after, Margin { masks, edge, quiet })) in tiles.zip(margins).enumerate() {
+        for (index, after) in strip.after.chunks_exact_mut(ROWS * zeros.len()).enumerate() {
+            let Margin { edge, quiet } = &mut margins[first + index];
             let j = strip.places.start + index * ROWS;
             let mut layers = layers_of(j);
             let held = before.tile(j, zeros);
@@ -140,7 +130,8 @@ impl<R: Ring> Share<'_, R> {
                 *quiet = layers.start.min(*quiet);
             }
             let before = held.unwrap_or([zeros; ROWS]);
-            kernel::advance(simd, self.ring, Tile { before, after, above, edge, masks }, layers);
+            let trips = masks.trips(first + index, layers);
+            kernel::advance(simd, self.ring, Tile { before, after, above, edge }, trips);
         }
     }
 }
