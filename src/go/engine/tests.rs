@@ -6,7 +6,7 @@ use std::path::Path;
 
 use dashu_int::UBig;
 
-use super::tables::{Phase, Side, digit_bits};
+use super::tables::digit_bits;
 use super::vector::Patch;
 use super::*;
 use crate::go::Board;
@@ -235,11 +235,7 @@ fn check_geometry(cut: Cut, layout: Layout) {
     assert!(slabs.max().unwrap() as f64 <= geometry.slab_lines + 0.5, "{case}");
 
     // Small tables may pass their ratios, by less than what a thread is allowed anyway.
-    let programs = Side::BOTH
-        .into_iter()
-        .flat_map(|side| Phase::BOTH.map(|it| tables.programs(side, it)))
-        .flatten();
-    let registers = programs.map(|it| it.registers()).max().unwrap();
+    let registers = tables.registers();
     let outbox = Sweeper::new(&tables, owners(), 1, 0).unwrap().workspace_lines() - registers;
     assert!(registers as f64 <= geometry.register_lines + 1000.0, "{case}: {registers}");
     assert!(outbox as f64 <= geometry.outbox_lines + 1000.0, "{case}: {outbox}");

@@ -41,7 +41,8 @@ impl Close {
         let of_band = |band: &Band| {
             let mut squares = Vec::new();
             slab.placement.list_squares(slab.resting, band, resting.lanes, &mut squares);
-            let classes = &self.classes[slab.resting.other() as usize][band.stack.index()];
+            let classes =
+                &self.classes[slab.resting.other() as usize][band.stack.canonical().index()];
             let words = resting.words(slab.owner, band);
             let mut total = IBig::ZERO;
             for plane in (0..planes).rev().take_while(|_| !job.is_cancelled()) {

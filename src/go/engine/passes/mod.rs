@@ -63,9 +63,7 @@ impl Sweeper {
         let largest =
             tasks.iter().flatten().flatten().map(TileTask::outbox_lines).max().unwrap_or(0);
         let outbox_lines = outbox_lines.min(largest * threads).max(largest).max(threads);
-        let programs = Side::BOTH.map(|side| Phase::BOTH.map(|phase| tables.programs(side, phase)));
-        let programs = programs.into_iter().flatten().flatten();
-        let register_lines = programs.map(|program| program.registers()).max().unwrap_or(1);
+        let register_lines = tables.registers();
         let schedule = |tasks| Schedule::new(tasks, threads, outbox_lines);
         Ok(Self {
             schedules: tasks.map(|by_owner| by_owner.into_iter().map(schedule).collect()),

@@ -160,8 +160,8 @@ impl Passes<'_> {
             phase: pass.phase,
             digit,
             band,
-            index: self.tables.half(moving).index(band.stack),
-            program: &self.tables.programs(moving, pass.phase)[band.stack.index()],
+            index: self.tables.half(moving).index(band.stack.canonical()),
+            program: self.tables.program(moving, pass.phase, band.stack),
             inbox: Inbox {
                 lines: next.inbox.lines,
                 starts: task.export_starts.get(depth + 1).map_or(&[], Vec::as_slice),

@@ -34,7 +34,7 @@ impl TileTask {
             let mut starts = vec![1];
             for stack in level.iter().map(|band| band.stack) {
                 let [lead, follow] =
-                    Phase::BOTH.map(|it| tables.programs(moving, it)[stack.index()].exports());
+                    Phase::BOTH.map(|it| tables.program(moving, it, stack).exports());
                 starts.push(starts[starts.len() - 1] + lead.max(follow));
                 task.lines += tables.half(moving).index(stack).len;
             }

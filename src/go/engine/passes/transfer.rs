@@ -1,6 +1,7 @@
 //! Moving a band's entries between the vector and the kernel's registers.
 #![allow(unsafe_code, reason = "results are read from registers without bounds checks")]
 
+use fearless_simd::SimdIntElement;
 use fearless_simd::prelude::*;
 
 use super::panel::{Panel, PanelPlane, Plane};
@@ -161,17 +162,16 @@ impl<S: Simd, A: Arithmetic> Lanes<S, A> {
         }
     }
 
-    /// Goes by blocks of 16 bytes a row, which fit the registers and need no shuffle across them.
-    /// Interleaving row `i` with row `i + n/2`, log n times over, transposes n rows.
+    /// Goes by blocks whose rows are the processor's own vectors. Interleaving row `i` with row
+    /// `i + n/2`, log n times over, transposes n rows.
     #[inline(always)]
     fn transpose<'a>(self, line: impl Fn(usize) -> &'a Line, square: &mut [Line]) {
-        type Block<S, A> = <<A as Arithmetic>::Line<S> as SimdBase<S>>::Block;
-        const BLOCKS: usize = 4;
-        let side = A::LANES / BLOCKS;
+        type Block<S, A> = <<A as Arithmetic>::Stored as SimdIntElement>::Native<S>;
+        let side = Block::<S, A>::LEN;
         let square: &mut [A::Stored] = bytemuck::must_cast_slice_mut(&mut square[..A::LANES]);
-        for down in 0..BLOCKS {
-            for across in 0..BLOCKS {
-                let mut rows = [Block::<S, A>::splat(self.simd, A::Stored::default()); 8];
+        for down in 0..A::LANES / side {
+            for across in 0..A::LANES / side {
+                let mut rows = [Block::<S, A>::splat(self.simd, A::Stored::default()); 32];
                 for (row, block) in rows[..side].iter_mut().enumerate() {
                     let line =
                         bytemuck::must_cast_slice(std::slice::from_ref(line(down * side + row)));

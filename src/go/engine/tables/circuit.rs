@@ -62,17 +62,40 @@ pub struct Circuit {
 /// One term of a new word's sum.
 type Arrow = (Word, Term);
 
+/// One step of one section. Their order is that of the pass.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Stage {
+    section: u8,
+    step: u8,
+}
+
 /// An arrow that leads to a shorter stack.
 #[derive(Clone, Copy)]
 pub struct Crossing {
     pub stack: Stack,
-    /// Counting the steps of all sections.
-    pub step: u8,
-    arrow: Arrow,
+    pub stage: Stage,
+    word: Word,
+    channel: Channel,
+    line: u32,
+}
+
+impl Crossing {
+    /// What the same line of the outbox is, when the swapped stack has run the program.
+    pub fn swapped(self) -> Self {
+        let centre = Kind::ALL.get(usize::from(self.stage.section));
+        let section = centre.map_or(self.stage.section, |it| it.swapped().index() as u8);
+        Self {
+            stack: self.stack.swapped(),
+            stage: Stage { section, ..self.stage },
+            word: self.word.swapped(),
+            channel: self.channel.swapped(),
+            line: self.line,
+        }
+    }
 }
 
 impl Circuit {
-    /// `arrivals` are the crossings that lead to this stack, in order of step. Those that leave it
+    /// `arrivals` are the crossings that lead to this stack, in order of stage. Those that leave it
     /// are returned.
     pub fn new(
         half: &Half,
@@ -87,7 +110,7 @@ impl Circuit {
         let circuit = Self { inputs: slots.len() as u32, ..Self::default() };
         let mut draft = Draft::new(circuit, stack, arrivals);
         let mut handed_over = Vec::new();
-        for (centre, steps) in phase.sections(half.points) {
+        for ((centre, steps), section) in phase.sections(half.points).into_iter().zip(0..) {
             let own = centre.map_or(&[][..], |kind| &by_centre[kind.index()]);
             let inputs = |slots: &mut dyn Iterator<Item = &u32>| {
                 distinct(slots.map(|&slot| (word(slot), slot)).collect())
@@ -103,9 +126,9 @@ impl Circuit {
                 }
             };
             let (sums, exports) = (draft.circuit.sums.len(), draft.circuit.exports.len());
-            for (index, step) in steps.iter().enumerate() {
+            for (step, index) in steps.iter().zip(0..) {
                 let only = centre.filter(|_| step.point + 1 == half.points);
-                frontier = draft.place(&frontier, step, 2 * index as u8, only);
+                frontier = draft.place(&frontier, step, Stage { section, step: index }, only);
             }
             let circuit = &mut draft.circuit;
             let results = match (phase, centre) {
@@ -162,18 +185,18 @@ fn distinct(mut frontier: Frontier) -> Frontier {
 struct Draft<'a> {
     circuit: Circuit,
     stack: Stack,
-    steps_made: u8,
     arrivals: &'a [Crossing],
     departures: Vec<Crossing>,
 }
 
 impl<'a> Draft<'a> {
     fn new(circuit: Circuit, stack: Stack, arrivals: &'a [Crossing]) -> Self {
-        Self { circuit, stack, steps_made: 0, arrivals, departures: Vec::new() }
+        Self { circuit, stack, arrivals, departures: Vec::new() }
     }
 
     /// Places every kind, or `only` one, under every word.
-    fn place(&mut self, old: &Frontier, step: &Step, round: u8, only: Option<Kind>) -> Frontier {
+    fn place(&mut self, old: &Frontier, step: &Step, stage: Stage, only: Option<Kind>) -> Frontier {
+        let round = 2 * stage.step;
         let Step { point, beside, .. } = *step;
         let moment = |word: Word, round| Moment {
             window: step.window as u8,
@@ -205,13 +228,17 @@ impl<'a> Draft<'a> {
                 self.circuit.exports.push((moment, value));
                 self.circuit.exports.len() as u32 - 1
             });
-            let arrow = (new, Term::Import(effect.channel(), line));
-            let stack = self.stack.after(effect);
-            self.departures.push(Crossing { stack, step: self.steps_made, arrow });
+            let (stack, channel) = (self.stack.after(effect), effect.channel());
+            self.departures.push(Crossing { stack, stage, word: new, channel, line });
         }
-        let due = self.arrivals.partition_point(|it| it.step == self.steps_made);
-        arrows.extend(self.arrivals.split_off(..due).into_iter().flatten().map(|it| it.arrow));
-        self.steps_made += 1;
+        let due = self.arrivals.partition_point(|it| it.stage == stage);
+        arrows.extend(
+            self.arrivals
+                .split_off(..due)
+                .into_iter()
+                .flatten()
+                .map(|it| (it.word, Term::Import(it.channel, it.line))),
+        );
 
         let mut new = self.add_up(&to_empty, |word| moment(word, round));
         for &(word, value) in &new {

@@ -2,7 +2,9 @@
 //!
 //! Each owner keeps, for each stack, a *shelf* of its canonical words, from which each tile takes a
 //! whole number of bands. While the half moves, a stack's *panel* is all of its words: owner by
-//! owner, the shelf and then the colour swaps of the swapped stack's shelf.
+//! owner, the shelf and then the colour swaps of the swapped stack's shelf. A stack that is not
+//! canonical has those the other way round. That makes its panel the colour swap of the canonical
+//! stack's, slot for slot, so one program serves both.
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -121,8 +123,14 @@ impl Half {
     }
 
     fn owned_panel(&self, owner: usize, stack: Stack) -> impl Iterator<Item = Slot> {
-        let swaps = self.shelf(owner, stack.swapped()).iter().map(|slot| slot.map(Word::swapped));
-        self.shelf(owner, stack).iter().copied().chain(swaps)
+        [stack.canonical(), stack.canonical().swapped()].into_iter().enumerate().flat_map(
+            move |(run, shelved)| {
+                let swaps = (run == 1) == stack.is_canonical();
+                self.shelf(owner, shelved)
+                    .iter()
+                    .map(move |slot| slot.map(|it| if swaps { it.swapped() } else { it }))
+            },
+        )
     }
 
     fn index_panel(&self, stack: Stack, depth: usize) -> PanelIndex {
@@ -140,10 +148,11 @@ impl Half {
                     .extend((stack == Stack::EMPTY && word.is_unlinked()).then_some(slot));
                 for (merge, merged) in Merge::of_word(word, self.points, stack, depth) {
                     let after = merge.stack_after(stack);
-                    let position = match merged.colouring.is_canonical() {
-                        true => self.position(merged),
-                        false => self.shelf(owner, after).len() + self.position(merged.swapped()),
-                    };
+                    let position = self.position(merged.canonical())
+                        + match merged.colouring.is_canonical() == after.is_canonical() {
+                            true => 0,
+                            false => self.shelf(owner, after.canonical()).len(),
+                        };
                     let target = starts.get(&after).unwrap_or(&0) + position;
                     index.merges[merge.mirrored().index()].push([slot, target as u32]);
                 }

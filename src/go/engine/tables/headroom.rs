@@ -7,7 +7,7 @@ use crate::go::engine::word::Stack;
 /// Bounds the sum of the absolute coefficients in any entry after a pass: the circuits are run on
 /// all ones, with every term added, and every import as often as any lane is fed.
 pub struct Growth {
-    /// By stack and channel: the most feeds of any lane, and the stack that they come from.
+    /// By canonical stack and channel: the most feeds of any lane, and the stack that they come from.
     feeds: Vec<Vec<(f32, usize)>>,
     /// By stack: the bounds of the lines that it exports.
     exported: Vec<Vec<f32>>,
@@ -21,14 +21,15 @@ impl Growth {
         for stack in moving.stacks() {
             for effect in stack.effects() {
                 let channel = usize::from(effect.channel().0);
-                feeds[stack.after(effect).index()][channel].1 = stack.index();
+                feeds[stack.after(effect).index()][channel].1 = stack.canonical().index();
             }
         }
         for band in resting.tiles.iter().flat_map(|tile| tile.bands()) {
             for same in band.feeds.chunk_by(|a, b| a.0 == b.0) {
                 let fed =
                     |lane| same.iter().filter(|it| it.1.lanes >> lane & 1 == 1).count() as f32;
-                let (most, _) = &mut feeds[band.stack.index()][usize::from(same[0].0.0)];
+                let (most, _) =
+                    &mut feeds[band.stack.canonical().index()][usize::from(same[0].0.0)];
                 *most = (0..resting.lanes).map(fed).fold(*most, f32::max);
             }
         }

@@ -15,6 +15,7 @@ mod tiling;
 use std::sync::Arc;
 
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
 use super::word::Stack;
 use crate::job::{Cancelled, Job};
@@ -31,8 +32,8 @@ pub use tiling::{TileOutline, Tiling};
 
 /// How one half makes one kind of pass.
 struct Moves {
-    /// By stack.
-    programs: Vec<Program>,
+    /// By canonical stack.
+    programs: FxHashMap<Stack, Program>,
     /// The most that the pass can multiply an entry by.
     growth: f64,
 }
@@ -72,9 +73,15 @@ impl Tables {
         &self.halves[side as usize]
     }
 
-    /// What moves this side's words by one row, for each stack.
-    pub fn programs(&self, moving: Side, phase: Phase) -> &[Program] {
-        &self.moves[moving as usize][phase as usize].programs
+    /// What moves this side's words by one row. It has the colours of the canonical stack.
+    pub fn program(&self, moving: Side, phase: Phase, stack: Stack) -> &Program {
+        &self.moves[moving as usize][phase as usize].programs[&stack.canonical()]
+    }
+
+    /// The most that any program takes.
+    pub fn registers(&self) -> usize {
+        let programs = self.moves.iter().flat_map(|it| &**it).flat_map(|it| it.programs.values());
+        programs.map(Program::registers).max().unwrap_or(1)
     }
 }
 
@@ -82,29 +89,31 @@ impl Moves {
     /// A stack's circuit needs only the crossings from one level deeper, so just one level's
     /// circuits exist at a time. If the job is cancelled, programs are missing.
     fn new(moving: &Half, resting: &Half, phase: Phase, job: &Job) -> Self {
-        let stacks: Vec<Stack> = moving.stacks().rev().collect();
+        let stacks: Vec<Stack> = moving.stacks().rev().filter(|it| it.is_canonical()).collect();
         let mut growth = Growth::new(moving, resting);
-        let mut programs = Vec::new();
-        let mut crossings: Vec<Vec<Crossing>> = vec![Vec::new(); stacks.len()];
+        let mut programs = FxHashMap::default();
+        let mut crossings: Vec<Vec<Crossing>> = vec![Vec::new(); moving.stacks().len()];
         for level in stacks.chunk_by(|a, b| a.depth() == b.depth()) {
             if job.is_cancelled() {
                 break;
             }
-            let arrivals = crossings.split_off(crossings.len() - level.len());
+            let arrivals: Vec<_> =
+                level.iter().map(|it| std::mem::take(&mut crossings[it.index()])).collect();
             let build = |(&stack, mut arrivals): (&Stack, Vec<Crossing>)| {
-                arrivals.sort_by_key(|crossing| crossing.step);
+                arrivals.sort_by_key(|crossing| crossing.stage);
                 let (circuit, departures) = Circuit::new(moving, stack, phase, &arrivals);
                 (Program::schedule(&circuit), growth.of(stack, &circuit), departures)
             };
-            let built: Vec<_> =
-                level.par_iter().zip(arrivals.into_par_iter().rev()).map(build).collect();
+            let built: Vec<_> = level.par_iter().zip(arrivals).map(build).collect();
             for (&stack, (program, bounds, departures)) in level.iter().zip(built) {
-                programs.push(program);
+                programs.insert(stack, program);
                 growth.record(stack, bounds);
-                departures.into_iter().for_each(|it| crossings[it.stack.index()].push(it));
+                let both = departures.into_iter().flat_map(|it| [it, it.swapped()]);
+                for crossing in both.filter(|it| it.stack.is_canonical()) {
+                    crossings[crossing.stack.index()].push(crossing);
+                }
             }
         }
-        programs.reverse();
         let seam =
             if phase == Phase::Follow { headroom::seam_growth(moving, resting) } else { 1.0 };
         Self { programs, growth: f64::from(growth.largest) * seam }

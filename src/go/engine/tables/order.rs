@@ -12,7 +12,7 @@ use crate::go::engine::word::{Colouring, Kind};
 const MOST_STEPS_IN_A_WINDOW: usize = 5;
 /// A section of a half this small stays in the second-level cache, where long runs gain more than
 /// windows do.
-const MOST_POINTS_IN_ONE_WINDOW: usize = 7;
+const MOST_POINTS_IN_ONE_WINDOW: usize = 6;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Phase {
@@ -56,8 +56,14 @@ pub struct Step {
 
 impl Step {
     /// The kinds outside the window, as a number. Steps in one window never mix neighbourhoods.
+    /// Each is next to its colour swap, so that a swapped stack's outbox is also read in order.
     pub fn neighbourhood(&self, colouring: Colouring) -> u32 {
-        self.outside.iter().fold(0, |sum, &point| 5 * sum + colouring.kind(point).index() as u32)
+        let [own, swapped] = [colouring, colouring.swapped()].map(|colouring| {
+            self.outside
+                .iter()
+                .fold(0, |sum, &point| 5 * sum + colouring.kind(point).index() as u32)
+        });
+        2 * own.min(swapped) + u32::from(own > swapped)
     }
 }
 

@@ -19,7 +19,7 @@ const OPERANDS_PER_LINE: u32 = 8;
 
 /// A chunk takes whole neighbourhoods until it has this many instructions. Fewer would fit the
 /// cache better, but make runs too short.
-const CHUNK_INSTRUCTIONS: usize = 1500;
+const CHUNK_INSTRUCTIONS: usize = 750;
 
 #[inline(always)]
 pub fn bytes(operand: Operand) -> usize {

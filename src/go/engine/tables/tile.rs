@@ -20,6 +20,7 @@ pub struct Tile {
     pub levels: Vec<Vec<Band>>,
 }
 
+/// It runs the program of its canonical stack, so `touching` and `feeds` have that stack's colours.
 pub struct Band {
     pub stack: Stack,
     /// Its place on the shelf, counted in bands.
@@ -79,6 +80,7 @@ impl Tile {
                 // Where a half has no points, there is no seam.
                 let fits = |word: &Word, kind| depth == 0 || word.colouring.allows(points, kind);
                 let touching = Kind::ALL.map(|kind| {
+                    let kind = if stack.is_canonical() { kind } else { kind.swapped() };
                     words
                         .iter()
                         .zip(0..)
@@ -96,7 +98,12 @@ impl Tile {
             for effect in stack.effects() {
                 let (target, fed) = place_of[&word.after(effect).packed()];
                 let feeds = &mut levels[stack.depth() - 1][target].feeds;
-                link(feeds, effect.channel(), band, lane as i8 - fed as i8, fed);
+                let channel = if stack.after(effect).is_canonical() {
+                    effect.channel()
+                } else {
+                    effect.channel().swapped()
+                };
+                link(feeds, channel, band, lane as i8 - fed as i8, fed);
             }
             for (merge, merged) in Merge::of_word(word, points, stack, depth) {
                 let (target, fed) = place_of[&merged.packed()];

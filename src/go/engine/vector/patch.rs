@@ -17,6 +17,8 @@
 //! One side's words lie across a square's lanes, and the other's down its lines. A pass needs the
 //! resting side in the lanes, so the leading half transposes each square as it stores it.
 
+use std::ops::Range;
+
 use crate::go::engine::tables::{Band, Side, Tables};
 use crate::go::engine::word::Stack;
 
@@ -67,13 +69,17 @@ impl Patch {
     ) -> [impl ExactSizeIterator<Item = usize>; 2] {
         let (own, swapped) = (self.matrix(band.stack), self.matrix(band.stack.swapped()));
         let column = |it: Matrix, first| (it.start + first + band.row * lanes, it.row_len, it.rows);
-        let runs = match resting {
-            Side::Left => {
-                [(own.start + band.row * own.row_len, lanes, own.row_len / lanes), (0, 0, 0)]
-            }
+        let row = |lines: Range<usize>| {
+            (own.start + band.row * own.row_len + lines.start, lanes, lines.len() / lanes)
+        };
+        let mut runs = match resting {
+            Side::Left => [row(0..own.swaps), row(own.swaps..own.row_len)],
             // The entry at (swapped u, v) is stored at (u, swapped v).
             Side::Right => [column(own, 0), column(swapped, swapped.swaps)],
         };
+        if !band.stack.is_canonical() {
+            runs.reverse();
+        }
         runs.map(|(start, stride, len)| (0..len).map(move |it| start + it * stride))
     }
 }

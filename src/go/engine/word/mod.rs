@@ -56,6 +56,10 @@ impl Word {
         Self { colouring: self.colouring.swapped(), ..self }
     }
 
+    pub fn canonical(self) -> Self {
+        Self { colouring: self.colouring.canonical(), ..self }
+    }
+
     /// The blocks that begin in this word.
     pub fn blocks(self) -> u32 {
         (self.colouring.claimed() & !self.links.back).count_ones()

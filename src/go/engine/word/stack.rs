@@ -40,6 +40,15 @@ impl Stack {
         Self(self.0 ^ ((1 << self.depth()) - 1))
     }
 
+    /// Whether it is empty, or its outermost block is black.
+    pub fn is_canonical(self) -> bool {
+        self <= self.swapped()
+    }
+
+    pub fn canonical(self) -> Self {
+        self.min(self.swapped())
+    }
+
     pub fn colour(self, depth: usize) -> Colour {
         Colour::BOTH[usize::from(self.0 >> (self.depth() - 1 - depth) & 1)]
     }
@@ -71,6 +80,12 @@ pub enum Effect {
 /// An effect as a small number. With the stack after the effect, it determines the stack before.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Channel(pub u8);
+
+impl Channel {
+    pub fn swapped(self) -> Self {
+        Self(self.0 - self.0 % 3 + [1, 0, 2][usize::from(self.0 % 3)])
+    }
+}
 
 impl Effect {
     pub fn channel(self) -> Channel {
