@@ -99,6 +99,12 @@ pub trait Arithmetic: Copy {
     /// The sum of the products of some entries, as `low + high · 2^64`.
     fn dot<'a, S: Simd>(simd: S, pairs: impl Iterator<Item = [&'a [Line]; 2]>) -> [i128; 2];
 
+    /// The same arithmetic, with digits of under 63 bits if it has any.
+    #[inline(always)]
+    fn with_digit_bits(self, _bits: usize) -> Self {
+        self
+    }
+
     /// The bits of a line that stay in its plane.
     #[inline(always)]
     fn low_digit<S: Simd>(self, line: Self::Line<S>) -> Self::Line<S> {
@@ -160,6 +166,13 @@ pub struct Digits {
     bits: u32,
 }
 
+impl Digits {
+    #[inline(always)]
+    pub fn new(bits: usize) -> Self {
+        Self { bits: bits as u32 }
+    }
+}
+
 impl Arithmetic for Digits {
     type Stored = i64;
     type Line<S: Simd> = i64x8<S>;
@@ -195,6 +208,11 @@ impl Arithmetic for Digits {
         }
         let sum = sums[0] + sums[1];
         [i128::from(sum as u64), sum >> 64]
+    }
+
+    #[inline(always)]
+    fn with_digit_bits(self, bits: usize) -> Self {
+        Self::new(bits)
     }
 
     #[inline(always)]

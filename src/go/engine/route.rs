@@ -150,11 +150,15 @@ impl Route {
         }
     }
 
-    /// The digits that the join cuts an entry into, for a board of this length.
-    pub(super) fn digits(self, length: u64) -> usize {
+    /// The bits of an entry when a board of this length is joined, or 0 for residues.
+    pub(super) fn joined_bits(self, length: u64) -> usize {
         let bits = self.entry_bits(length, self.cut.left);
-        let digit = f64::from(digit_bits(self.cut.width()));
-        if self.modulus.is_some() { 1 } else { 1 + ((bits + 0.01) / digit) as usize }
+        if self.modulus.is_some() { 0 } else { 1 + (bits + 0.01) as usize }
+    }
+
+    /// The most digits that the join cuts such an entry into.
+    pub(super) fn digits(self, length: u64) -> usize {
+        self.joined_bits(length).div_ceil(digit_bits(self.cut.width()) as usize).max(1)
     }
 
     /// The planes at the end, which no earlier pass exceeds.

@@ -98,7 +98,7 @@ impl Worker {
         let joining = Joining {
             tables,
             numbers: course.numbers(),
-            digits: route.digits(length),
+            entry_bits: route.joined_bits(length),
             turned: length.is_multiple_of(2),
             in_lanes,
             threads: blueprint.threads(),

@@ -59,9 +59,7 @@ impl Step {
     /// Each is next to its colour swap, so that a swapped stack's outbox is also read in order.
     pub fn neighbourhood(&self, colouring: Colouring) -> u32 {
         let [own, swapped] = [colouring, colouring.swapped()].map(|colouring| {
-            self.outside
-                .iter()
-                .fold(0, |sum, &point| 5 * sum + colouring.kind(point).index() as u32)
+            self.outside.iter().fold(0, |sum, &point| 5 * sum + colouring.kind_index(point) as u32)
         });
         2 * own.min(swapped) + u32::from(own > swapped)
     }

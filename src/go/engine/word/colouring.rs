@@ -97,13 +97,13 @@ impl Colouring {
     }
 
     pub fn kind(self, point: usize) -> Kind {
-        let has = |set: u16| set >> point & 1 == 1;
-        let colour = if has(self.white) { Colour::White } else { Colour::Black };
-        match (has(self.black | self.white), has(self.claimed)) {
-            (false, _) => Kind::Empty,
-            (true, false) => Kind::Stone(colour),
-            (true, true) => Kind::Claimed(colour),
-        }
+        Kind::ALL[self.kind_index(point)]
+    }
+
+    /// The [`Kind::index`] of a point, found without a branch.
+    pub fn kind_index(self, point: usize) -> usize {
+        let has = |set: u16| usize::from(set >> point & 1);
+        has(self.black) + 2 * (has(self.white) + has(self.claimed))
     }
 
     /// The kind at the centre end of a half of `points` points, unless it has none.

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use fearless_simd::Simd;
 
+use super::digits::Cutting;
 use super::states::{Facing, State, States};
 use crate::aligned::prefetch;
 use crate::go::engine::arithmetic::{Arithmetic, Lanes};
@@ -63,7 +64,7 @@ impl Factor<'_> {
 pub struct Batch {
     /// Their places in their groups.
     pub colourings: [Range<usize>; 2],
-    pub digits: usize,
+    pub cutting: Cutting,
     /// The lines that one digit of one state takes.
     pub lines: usize,
 }
@@ -74,12 +75,12 @@ impl Batch {
     }
 
     pub fn columns(&self) -> usize {
-        self.digits * self.lines
+        self.cutting.digits * self.lines
     }
 
     /// The lines from one state to the next. It is odd, so that states do not fight over the cache.
     pub fn stride(&self) -> usize {
-        self.columns() | 1
+        (self.cutting.places * self.lines) | 1
     }
 
     /// One digit of each state in a buffer.
@@ -125,22 +126,7 @@ impl<S: Simd, A: Arithmetic> Lanes<S, A> {
                 );
             }
             if A::HAS_DIGITS {
-                self.carry(buffer, batch, from.planes.len());
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn carry(self, buffer: &mut [Line], batch: &Batch, planes: usize) {
-        for line in 0..batch.lines {
-            let mut rest = self.zero();
-            for place in 0..batch.digits {
-                let digit = &mut buffer[place * batch.lines + line];
-                if place < planes {
-                    rest += self.get(digit);
-                }
-                self.set(digit, self.arithmetic.low_digit(rest));
-                rest = self.arithmetic.carry(rest);
+                self.cut(buffer, batch.lines, batch.cutting);
             }
         }
     }

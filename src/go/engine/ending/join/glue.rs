@@ -10,9 +10,12 @@
 //! total ← total + Σ x(s) · glued(s), digit by digit
 //! ```
 
+use std::collections::BTreeMap;
+
 use dashu_int::IBig;
 use fearless_simd::prelude::*;
 
+use super::digits::{Cutting, Entries};
 use super::gather::{Batch, Factor, LONGEST_SIDE};
 use super::order::Order;
 use super::signs::Signs;
@@ -30,7 +33,7 @@ pub const BATCH_LINES: usize = 2048;
 pub struct Gluer {
     numbers: Numbers,
     lanes: usize,
-    digits: usize,
+    entries: Entries,
     x: Vec<Line>,
     /// Then −y.
     y: Vec<Line>,
@@ -38,15 +41,15 @@ pub struct Gluer {
     /// For each b, some columns and then their negatives.
     across: Vec<Line>,
     single: Single,
-    /// For each digit of the total, sums of low and of high halves, which cannot overflow.
-    total: Vec<[i128; 2]>,
+    /// By the bits of a digit, then by digit: sums of low and of high halves, which cannot overflow.
+    totals: BTreeMap<usize, Vec<[i128; 2]>>,
 }
 
 impl Gluer {
-    pub fn new(numbers: Numbers, lanes: usize, digits: usize) -> Self {
+    pub fn new(numbers: Numbers, lanes: usize, entries: Entries) -> Self {
         let [x, y, glued, across] = Default::default();
-        let (single, total) = (Single::default(), vec![[0; 2]; 2 * digits]);
-        Self { numbers, lanes, digits, x, y, glued, across, single, total }
+        let (single, totals) = Default::default();
+        Self { numbers, lanes, entries, x, y, glued, across, single, totals }
     }
 
     /// Adds `weight` times the join of `y` with `x`, or else with itself, over groups with these
@@ -65,16 +68,18 @@ impl Gluer {
             return;
         }
         let order = Order::new(xs, ys, signs);
+        let states = xs.list.len().max(ys.list.len());
+        let columns = (BATCH_LINES / states).max(COLUMNS);
+        let cutting = Cutting::new(self.entries, states, states * columns * self.lanes);
         // Batches are as square as can be, so that a cache line is used up whichever way it lies.
-        let columns = (BATCH_LINES / xs.list.len().max(ys.list.len())).max(COLUMNS);
-        let pairs = (columns / self.digits).max(1) * self.lanes;
+        let pairs = (columns / cutting.places).max(1) * self.lanes;
         let wide = rights.min(pairs / lefts.min(self.lanes)).min(LONGEST_SIDE);
         let tall = lefts.min(pairs / wide).min(LONGEST_SIDE);
         for left in (0..lefts).step_by(tall) {
             for right in (0..rights).step_by(wide).take_while(|_| !job.is_cancelled()) {
                 let colourings = [left..lefts.min(left + tall), right..rights.min(right + wide)];
                 let lines = (colourings[0].len() * colourings[1].len()).div_ceil(self.lanes);
-                let batch = Batch { colourings, digits: self.digits, lines };
+                let batch = Batch { colourings, cutting, lines };
                 with_lanes!(self.numbers, job.simd(), lanes => {
                     self.add_batch(lanes, x, y, &order, &batch, weight);
                 });
@@ -83,9 +88,12 @@ impl Gluer {
     }
 
     pub fn total(&self) -> IBig {
-        self.total.iter().rev().fold(IBig::ZERO, |total, &[low, high]| {
-            (total << self.numbers.digit_bits()) + (IBig::from(high) << 64) + low
-        })
+        let total = |(&bits, digits): (&usize, &Vec<[i128; 2]>)| {
+            digits.iter().rev().fold(IBig::ZERO, |total, &[low, high]| {
+                (total << bits) + (IBig::from(high) << 64) + low
+            })
+        };
+        self.totals.iter().map(total).sum()
     }
 
     #[inline(always)]
@@ -126,12 +134,14 @@ impl Gluer {
 
         // A vector joined with itself gives the same for digits (i, j) as for (j, i).
         let xs = if x.is_some() { &self.x[..] } else { &*ys };
-        for i in 0..batch.digits {
-            for j in if x.is_some() { 0 } else { i }..batch.digits {
+        let Cutting { digits, digit_bits, .. } = batch.cutting;
+        let total = self.totals.entry(digit_bits).or_insert_with(|| vec![[0; 2]; 2 * digits]);
+        for i in 0..digits {
+            for j in if x.is_some() { 0 } else { i }..digits {
                 let (x_digits, glued) = (batch.digit(xs, i), batch.digit(glued, j));
                 let sum = A::dot(lanes.simd, x_digits.zip(glued).map(Into::into));
                 let weight = if x.is_none() && i != j { 2 * weight } else { weight };
-                self.total[i + j].iter_mut().zip(sum).for_each(|(total, it)| *total += weight * it);
+                total[i + j].iter_mut().zip(sum).for_each(|(total, it)| *total += weight * it);
             }
         }
     }

@@ -11,6 +11,7 @@
 //!                        y y y y y y                y y y y y
 //! ```
 
+mod digits;
 mod family;
 mod gather;
 mod glue;
@@ -29,6 +30,7 @@ use crate::go::engine::tables::{Cut, Side, Tables};
 use crate::go::engine::vector::View;
 use crate::go::engine::word::{Colour, Kind};
 use crate::go::threads::share_out;
+use digits::Entries;
 use family::{Group, Variant};
 use gather::Factor;
 pub use glue::BATCH_LINES;
@@ -51,7 +53,8 @@ pub fn most_stones(cut: Cut) -> usize {
 pub struct Joining<'a> {
     pub tables: &'a Tables,
     pub numbers: Numbers,
-    pub digits: usize,
+    /// The most that an entry has, or 0 for residues.
+    pub entry_bits: usize,
     /// Whether the lower vector is turned by 180°, as for an even length.
     pub turned: bool,
     /// The side whose words lie across the lanes of the vector's squares.
@@ -94,7 +97,12 @@ impl Join {
         // Mirror images count the same, unless only one half has the centre of a shared row.
         let symmetric = turned || tables.cut.is_even();
         let meetings = patches.iter().flat_map(|&views| meetings(groups, views, symmetric));
-        let gluer = |_| Gluer::new(joining.numbers, tables.lanes(), joining.digits);
+        let entries = Entries {
+            bits: joining.entry_bits,
+            planes: patches.first().map_or(0, |[view, _]| view.planes.len()),
+            digit_bits: joining.numbers.digit_bits(),
+        };
+        let gluer = |_| Gluer::new(joining.numbers, tables.lanes(), entries);
         let mut gluers: Vec<_> = (0..joining.threads).map(gluer).collect();
         share_out(&mut gluers, meetings.take_while(|_| !job.is_cancelled()), |gluer, meeting| {
             self.meet(joining, &meeting, gluer);

@@ -42,7 +42,7 @@ impl Single {
         let y: &[A::Stored] = bytemuck::must_cast_slice(y);
         let glued: &mut [A::Stored] = bytemuck::must_cast_slice_mut(glued);
         let stride = batch.stride() * A::LANES;
-        let digits = (0..batch.digits).map(|digit| digit * batch.lines * A::LANES);
+        let digits = (0..batch.cutting.digits).map(|digit| digit * batch.lines * A::LANES);
         for place in digits.flat_map(|first| first..first + batch.pairs()) {
             let sums =
                 self.glue(order, y[place..].iter().step_by(stride).map(|&it| it.into() as i64));
