@@ -5,6 +5,9 @@
 //! vector units have, and with (0, 0) for (a, b) it is also the mask. Every count gains the same
 //! factor a, which is divided out at the end. A modulus m has such a pair with |a| + |b| ≤ √(2m),
 //! although its a may have no inverse.
+//!
+//! A larger pair leaves room for only one addition. Then each layer *halves* the range of its first
+//! sums, by adding or subtracting a multiple of m.
 
 use fearless_simd::Simd;
 use fearless_simd::prelude::*;
@@ -17,16 +20,18 @@ const LOW_SIGN: u32 = 1 << 15;
 
 /// Folds once in `TRIP` layers.
 #[derive(Clone, Copy)]
-pub(super) struct Folded<const TRIP: usize> {
+pub(super) struct Folded<const TRIP: usize, const HALVES: bool = false> {
     modulus: u32,
     a: i16,
     b: i16,
+    /// The largest multiple of the modulus that is at most 2^31.
+    multiple: u32,
 }
 
-impl<const TRIP: usize> Folded<TRIP> {
+impl<const TRIP: usize, const HALVES: bool> Folded<TRIP, HALVES> {
     /// |a| + |b| is below this. A layer at most quadruples a count, so a trip leaves its size below
     /// 2^31 - 2^15, where it still has two halves.
-    const LIMIT: i64 = HALF >> (2 * TRIP);
+    const LIMIT: i64 = HALF >> (2 * TRIP - HALVES as usize);
 
     /// Looks for a short pair (a, b) among the steps of Euclid's algorithm, and their differences.
     pub fn new(modulus: u32) -> Option<Self> {
@@ -56,8 +61,11 @@ impl<const TRIP: usize> Folded<TRIP> {
     }
 
     fn with(modulus: u32, a: i64, b: i64) -> Option<Self> {
-        let fits = a.abs() + b.abs() < Self::LIMIT;
-        let fold = Self { modulus, a: a as i16, b: b as i16 };
+        let multiple = (1 << 31) / modulus * modulus;
+        // Only a sum that is smaller than the multiple can be halved.
+        let limit = if HALVES { i64::from(multiple) / HALF } else { Self::LIMIT };
+        let fits = a.abs() + b.abs() < limit;
+        let fold = Self { modulus, a: a as i16, b: b as i16, multiple };
         (fits && fold.inverse().is_some()).then_some(fold)
     }
 
@@ -70,7 +78,7 @@ impl<const TRIP: usize> Folded<TRIP> {
     }
 }
 
-impl<const TRIP: usize> Ring for Folded<TRIP> {
+impl<const TRIP: usize, const HALVES: bool> Ring for Folded<TRIP, HALVES> {
     type Word = u32;
     const TRIP: usize = TRIP;
     const FOLDS: bool = true;
@@ -80,20 +88,33 @@ impl<const TRIP: usize> Ring for Folded<TRIP> {
         a + b
     }
 
-    fn factor(self) -> u32 {
-        bytemuck::must_cast([self.a, self.b])
+    /// Even ways end up below zero and odd ways above, so that neighbours can be added. Sums that
+    /// stand for no count stay as they are, because `prepare` has made those of even ways negative.
+    #[inline(always)]
+    fn add_rows<S: Simd>(self, a: S::u32s, b: S::u32s, way: usize) -> S::u32s {
+        let sum = a + b;
+        match (HALVES, way % 2) {
+            (false, _) => sum,
+            (true, 0) => sum.max(sum - self.multiple),
+            (true, _) => sum.min(sum + self.multiple),
+        }
     }
 
-    /// Carries 1 into the high half of each sum whose low half is negative.
+    /// Negated, as the halves are.
+    fn factor(self) -> u32 {
+        bytemuck::must_cast([-self.a, -self.b])
+    }
+
+    /// Makes a sum x the complement of 2^15 - x, whose high half is that of -x.
     #[inline(always)]
     fn prepare<S: Simd>(self, terms: S::u32s) -> S::u32s {
-        terms + LOW_SIGN
+        terms + !LOW_SIGN
     }
 
     #[inline(always)]
     fn fold<S: Simd>(self, sums: S::u32s, factors: S::u32s) -> S::u32s {
-        // This undoes what `prepare` did to the low half.
-        let halves: S::i16s = (sums ^ LOW_SIGN).bitcast();
+        // This undoes the complement, and what the 2^15 did to the low half.
+        let halves: S::i16s = (sums ^ !LOW_SIGN).bitcast();
         halves.pairwise_dot_product(factors.bitcast::<S::i16s>()).bitcast()
     }
 
@@ -132,6 +153,23 @@ mod tests {
         }
     }
 
+    /// The same for four counts that are halved on the way.
+    fn check_halved(fold: Folded<1, true>) {
+        let splat = |lane: i64| <Fallback as Simd>::u32s::splat(Fallback::new(), lane as u32);
+        let largest = (i64::from(fold.a).abs() + i64::from(fold.b).abs()) << 15;
+        let counts =
+            [0, 1, -1, 0x4000, 0x4001, largest, -largest].map(|it| it.clamp(-largest, largest));
+        for (even, odd) in counts.into_iter().flat_map(|even| counts.map(|odd| (even, odd))) {
+            let sums =
+                fold.add_rows::<Fallback>(splat(even), fold.prepare::<Fallback>(splat(even)), 0)
+                    + fold.add_rows::<Fallback>(splat(odd), splat(odd), 1);
+            let folded = fold.fold::<Fallback>(sums, splat(fold.factor().into()))[0];
+            let total = fold.total([folded].into_iter(), 1) % u128::from(fold.modulus);
+            assert_eq!(total, fold.residue(2 * (even + odd)).into(), "modulo {}", fold.modulus);
+            assert!(folded == 0 || (even, odd) != (0, 0), "dead pairs must stay zero");
+        }
+    }
+
     #[test]
     fn folds_keep_residues_and_make_room_for_a_trip() {
         let mut rng = fastrand::Rng::with_seed(1);
@@ -139,6 +177,7 @@ mod tests {
         for modulus in (1..50).chain(random) {
             Folded::<1>::new(modulus).into_iter().for_each(check);
             Folded::<2>::new(modulus).into_iter().for_each(check);
+            Folded::<1, true>::new(modulus).into_iter().for_each(check_halved);
         }
         Folded::<2>::largest().take(500).for_each(check);
     }
@@ -152,6 +191,10 @@ mod tests {
         );
         assert!(Folded::<2>::largest().take(5000).all(|it| Folded::<2>::new(it.modulus).is_some()));
         assert!(Folded::<2>::new(100_000_007).is_none() && Folded::<1>::new(100_000_007).is_some());
+        assert!(
+            Folded::<1>::new(1_000_000_007).is_none()
+                && Folded::<1, true>::new(1_000_000_007).is_some()
+        );
         // Here a would have to be even.
         assert!(Folded::<1>::new(1 << 22).is_none());
     }

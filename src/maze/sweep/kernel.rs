@@ -69,7 +69,7 @@ pub(super) fn advance<
                     if prepared && row % 2 == 1 {
                         lower = ring.prepare::<S>(lower);
                     }
-                    (counts[way], upper) = (ring.add::<S>(upper, lower), lower);
+                    (counts[way], upper) = (ring.add_rows::<S>(upper, lower, way), lower);
                 }
             }
             for row in 0..ROWS {

@@ -80,6 +80,8 @@ fn sweep_in_best_ring(walk: &Walk, modulus: u128, job: &Job) -> Result<u128, Err
         sweep(walk, ring, job)
     } else if let Some(ring) = Folded::<1>::new(narrow) {
         sweep(walk, ring, job)
+    } else if let Some(ring) = Folded::<1, true>::new(narrow) {
+        sweep(walk, ring, job)
     } else {
         sweep(walk, Narrow(narrow), job)
     }

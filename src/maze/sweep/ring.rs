@@ -1,5 +1,5 @@
 //! Adding vectors of residues. These rings take any modulus; `fold` has a cheaper one for most
-//! moduli below 2^27.
+//! moduli below 2^30.
 
 use bytemuck::Pod;
 use fearless_simd::prelude::*;
@@ -24,12 +24,23 @@ pub(super) trait Ring: Copy + Send + Sync {
 
     fn add<S: Simd>(self, a: Vector<Self, S>, b: Vector<Self, S>) -> Vector<Self, S>;
 
+    /// A layer's first addition, of two rows' vectors in one `way`.
+    #[inline(always)]
+    fn add_rows<S: Simd>(
+        self,
+        a: Vector<Self, S>,
+        b: Vector<Self, S>,
+        _way: usize,
+    ) -> Vector<Self, S> {
+        self.add::<S>(a, b)
+    }
+
     /// The factor that `fold` takes for a pair whose letters match. For any other it is zero.
     fn factor(self) -> Self::Word {
         !Self::Word::default()
     }
 
-    /// Applied to one of the four terms of each sum that goes to `fold`.
+    /// Applied to one of the four terms of each sum that goes to `fold`, in an even way.
     #[inline(always)]
     fn prepare<S: Simd>(self, terms: Vector<Self, S>) -> Vector<Self, S> {
         terms

@@ -15,11 +15,13 @@ fn everywhere(check: impl Fn(&Job, &str) + Sync) {
 
 #[test]
 fn every_ring_agrees_with_the_textbook_around_every_boundary() {
-    // Folds after two layers, up to the largest; folds after one; 32-bit lanes; 64-bit lanes.
+    // Folds after two layers, up to the largest; folds after one; the same with halving;
+    // 32-bit lanes; 64-bit lanes.
     let moduli = [
         &[1, 2, 5_201_314, (4094 << 16) + 1][..],
         &[100_000_007, (16_382 << 16) + 1],
-        &[1 << 22, 1_000_000_007, 1 << 31],
+        &[1_000_000_007, (16_383 << 16) + 16_381],
+        &[1 << 22, (1 << 31) - 40_001, 1 << 31],
         &[(1 << 31) + 1, (1 << 64) - 59, 1 << 64],
     ]
     .concat();
