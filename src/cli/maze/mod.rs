@@ -164,6 +164,7 @@ fn draw(
             .map_err(|error| answer::failure(&input.name(case.file), case, &error))
     });
     let svg = svg.transpose()?;
-    batch::answer_groups(input, [events].into_iter(), question, context)?;
+    let mut events = Some(events);
+    batch::answer_groups(input, |_| events.take(), question, context)?;
     svg.map_or(Ok(()), |svg| file.write(svg.as_bytes()))
 }

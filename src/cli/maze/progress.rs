@@ -1,6 +1,7 @@
 //! How much of a batch is solved, measured in the bytes that its mazes take as plain text.
 
-use std::sync::{Mutex, PoisonError};
+use std::collections::VecDeque;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use gridcount::Job;
 
@@ -12,26 +13,24 @@ pub struct Progress(Mutex<State>);
 #[derive(Default)]
 struct State {
     finished: usize,
-    running: Vec<(usize, Job)>,
+    running: VecDeque<(usize, Job)>,
 }
 
 impl Progress {
-    /// Counts the earlier tasks as finished, and follows these.
-    pub fn start(&self, tasks: &[Task]) {
-        let State { finished, running } =
-            &mut *self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        *finished += running.drain(..).map(|(bytes, _)| bytes).sum::<usize>();
-        for task in tasks {
-            let mazes = task.cases().map(|case| &case.maze);
-            let bytes = mazes.map(|maze| maze.rows() * (maze.cols() + 1) + 2).sum();
-            if bytes > 0 {
-                running.push((bytes, task.job.clone()));
-            }
-        }
+    pub fn start(&self, task: &Task) {
+        let mazes = task.cases().map(|case| &case.maze);
+        let bytes = mazes.map(|maze| maze.rows() * (maze.cols() + 1) + 2).sum();
+        self.state().running.push_back((bytes, task.job.clone()));
+    }
+
+    pub fn finish_oldest(&self) {
+        let State { finished, running } = &mut *self.state();
+        *finished += running.pop_front().map_or(0, |(bytes, _)| bytes);
     }
 
     pub fn share(&self, total_bytes: Option<u64>) -> Option<f64> {
-        let State { finished, running } = &*self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let State { finished, running } = &*self.state();
+        let running: Vec<_> = running.iter().filter(|(bytes, _)| *bytes > 0).collect();
         match (total_bytes, &running[..]) {
             (Some(total), _) => {
                 let started: f64 =
@@ -42,5 +41,9 @@ impl Progress {
             (None, [(_, job)]) if *finished == 0 => Some(job.progress()),
             (None, _) => None,
         }
+    }
+
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

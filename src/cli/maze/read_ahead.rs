@@ -14,7 +14,14 @@ const AHEAD_BYTES: usize = 1 << 20;
 /// Each may be holding a maze of any size.
 const MOST_READERS: usize = 4;
 
-/// Yields whatever has been read so far, in input order. If it is dropped early, the readers are
+/// Whether to wait for input, if none has been read.
+#[derive(Clone, Copy)]
+pub enum Wait {
+    Yes,
+    No,
+}
+
+/// Gives whatever has been read so far, in input order. If it is dropped early, the readers are
 /// left behind: one may be waiting for input that never comes.
 pub struct ReadAhead {
     readers: Vec<Reader>,
@@ -88,17 +95,16 @@ impl ReadAhead {
             false => Err(Failure::failed("the input was not read to its end")),
         }
     }
-}
 
-impl Iterator for ReadAhead {
-    type Item = Vec<Event>;
-
-    fn next(&mut self) -> Option<Vec<Event>> {
+    pub fn take(&mut self, wait: Wait) -> Option<Vec<Event>> {
         let count = self.readers.len();
         let mut events = Vec::new();
         while events.is_empty() {
             let due = &mut self.readers[self.file % count];
-            due.arrived.push_back(due.events.recv().ok()?);
+            due.arrived.push_back(match wait {
+                Wait::Yes => due.events.recv().ok()?,
+                Wait::No => due.events.try_recv().ok()?,
+            });
             due.take_waiting();
             for idle in self.readers.iter_mut().filter(|reader| reader.arrived.is_empty()) {
                 idle.take_waiting();

@@ -1,33 +1,45 @@
 //! Sharing out what has been read among the threads.
 
+use gridcount::maze::Error;
 use gridcount::{Job, Simd};
 
+use super::answer::{Answer, Question};
 use super::input::{Case, Event};
 
 /// A task is worth handing to another thread once it has this many bytes of mazes.
 const TASK_BYTES: usize = 1 << 15;
 
 /// Events that one thread answers in turn.
-pub struct Task<'a> {
-    events: &'a [Event],
+pub struct Task {
+    pub events: Vec<Event>,
+    pub weight: usize,
     /// It shows how far the latest maze is.
     pub job: Job,
 }
 
-impl<'a> Task<'a> {
-    pub fn split(mut events: &'a [Event], simd: Simd) -> Vec<Self> {
-        let mut tasks = Vec::new();
-        while !events.is_empty() {
-            let mut bytes = 0;
-            let last = events.iter().position(|event| {
-                bytes += event.weight();
-                bytes >= TASK_BYTES
+pub struct Solved {
+    pub task: Task,
+    /// One for each case.
+    pub answers: Vec<Result<Answer, Error>>,
+}
+
+impl Task {
+    pub fn split(events: Vec<Event>, simd: Simd) -> impl Iterator<Item = Self> {
+        let mut rest = events.into_iter();
+        std::iter::from_fn(move || {
+            let mut weight = 0;
+            let last = rest.as_slice().iter().position(|event| {
+                weight += event.weight();
+                weight >= TASK_BYTES
             });
-            let (taken, rest) = events.split_at(last.map_or(events.len(), |last| last + 1));
-            tasks.push(Self { events: taken, job: Job::with_simd(simd) });
-            events = rest;
-        }
-        tasks
+            let events: Vec<_> = rest.by_ref().take(last.map_or(usize::MAX, |it| it + 1)).collect();
+            (!events.is_empty()).then(|| Self { events, weight, job: Job::with_simd(simd) })
+        })
+    }
+
+    pub fn solve(self, question: Question) -> Solved {
+        let answers = self.cases().map(|case| question.answer(&case.maze, &self.job)).collect();
+        Solved { task: self, answers }
     }
 
     pub fn cases(&self) -> impl Iterator<Item = &Case> {
