@@ -1,9 +1,6 @@
 //! Letters are compared once for each strip, not once for each pair. Each letter that the front
 //! walker reads in a layer has a mask of the places at which the back walker reads it too.
-#![allow(
-    unsafe_code,
-    reason = "a bounds check for each row would take a sixth of the kernel's time"
-)]
+#![allow(unsafe_code, reason = "bounds checks would slow the kernel by a sixth")]
 
 use std::ops::Range;
 
@@ -96,6 +93,7 @@ impl<R: Ring, S: Simd, M: Sieve<R, S>, const WAYS: usize> Masks<R, S, M, WAYS> {
             #[inline(always)]
             || rank(simd, &mut front),
         );
+        assert!(!cfg!(test) || front.iter().flatten().all(|&it| usize::from(it) < ranked.len()));
         let trips = layers / R::TRIP;
         let len = trips * ranked.len();
         let sieves = filled(len, [M::new(simd, SimdMask::splat(simd, false)); WAYS])?;

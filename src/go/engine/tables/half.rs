@@ -123,14 +123,10 @@ impl Half {
     }
 
     fn owned_panel(&self, owner: usize, stack: Stack) -> impl Iterator<Item = Slot> {
-        [stack.canonical(), stack.canonical().swapped()].into_iter().enumerate().flat_map(
-            move |(run, shelved)| {
-                let swaps = (run == 1) == stack.is_canonical();
-                self.shelf(owner, shelved)
-                    .iter()
-                    .map(move |slot| slot.map(|it| if swaps { it.swapped() } else { it }))
-            },
-        )
+        let own = self.shelf(owner, stack).iter().copied();
+        let swaps = self.shelf(owner, stack.swapped()).iter().map(|slot| slot.map(Word::swapped));
+        let [before, after] = if stack.is_canonical() { [0, usize::MAX] } else { [usize::MAX, 0] };
+        swaps.clone().take(before).chain(own).chain(swaps.take(after))
     }
 
     fn index_panel(&self, stack: Stack, depth: usize) -> PanelIndex {
