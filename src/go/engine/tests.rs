@@ -236,7 +236,7 @@ fn check_geometry(cut: Cut, layout: Layout) {
 
     // Small tables may pass their ratios, by less than what a thread is allowed anyway.
     let registers = tables.registers();
-    let outbox = Sweeper::new(&tables, owners(), 1, 0).unwrap().workspace_lines() - registers;
+    let outbox = Sweeper::least_outbox(&tables);
     assert!(registers as f64 <= geometry.register_lines + 1000.0, "{case}: {registers}");
     assert!(outbox as f64 <= geometry.outbox_lines + 1000.0, "{case}: {outbox}");
 }

@@ -73,9 +73,13 @@ impl Sweeper {
         })
     }
 
+    /// The lines of outbox that the largest tile takes.
     #[cfg(test)]
-    pub fn workspace_lines(&self) -> usize {
-        self.workspace.len()
+    pub fn least_outbox(tables: &Tables) -> usize {
+        let tasks = Side::BOTH.into_iter().flat_map(|resting| {
+            (0..tables.half(resting).tiles.len()).map(move |it| TileTask::new(tables, resting, it))
+        });
+        tasks.map(|task| task.outbox_lines()).max().unwrap_or(0)
     }
 
     /// If the job is cancelled, the slab is of no further use.
