@@ -56,7 +56,7 @@ pub(super) fn advance<
 
     for trip in trips {
         for within in 0..R::TRIP {
-            let (layer, folds) = (trip.first_layer + within, R::FOLDS && within + 1 == R::TRIP);
+            let (layer, folds) = (trip.first_layer + within, R::folds_in(within));
             for way in 0..WAYS {
                 // Of the four counts in each sum, just one is in an odd row of an even way.
                 let prepared = folds && way % 2 == 0;

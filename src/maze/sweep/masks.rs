@@ -69,7 +69,8 @@ pub(super) struct Trip<'a, R: Ring, S: Simd, M, const ROWS: usize, const WAYS: u
 impl<R: Ring, S: Simd, M, const ROWS: usize, const WAYS: usize> Trip<'_, R, S, M, ROWS, WAYS> {
     #[inline(always)]
     pub fn sieves(&self, row: usize) -> &[M; WAYS] {
-        // SAFETY: the trip has a sieve for each rank.
+        assert!(!R::folds_in(0));
+        // SAFETY: a trip whose first layer does not fold has a sieve for each rank.
         unsafe { &*self.sieves.add(self.ranks[row][self.first_layer].into()) }
     }
 
@@ -96,7 +97,8 @@ impl<R: Ring, S: Simd, M: Sieve<R, S>, const WAYS: usize> Masks<R, S, M, WAYS> {
         assert!(!cfg!(test) || front.iter().flatten().all(|&it| usize::from(it) < ranked.len()));
         let trips = layers / R::TRIP;
         let len = trips * ranked.len();
-        let sieves = filled(len, [M::new(simd, SimdMask::splat(simd, false)); WAYS])?;
+        let blank = M::new(simd, SimdMask::splat(simd, false));
+        let sieves = filled(if R::folds_in(0) { 0 } else { len }, [blank; WAYS])?;
         let zero = Vector::<R, S>::splat(simd, R::Word::default());
         let factors = filled(if R::FOLDS { len } else { 0 }, [zero; WAYS])?;
         Ok(Self { simd, ring, ranks: front, ranked, trips, sieves, factors })
@@ -140,7 +142,7 @@ impl<R: Ring, S: Simd, M: Sieve<R, S>, const WAYS: usize> Masks<R, S, M, WAYS> {
         let by_layer = by_layer.chunks_exact(width).rev();
         let (depth, factor) = (self.ranked.len(), Vector::<R, S>::splat(simd, self.ring.factor()));
         for (layer, back) in by_layer.take(self.trips * R::TRIP).enumerate() {
-            let folds = R::FOLDS && (layer + 1).is_multiple_of(R::TRIP);
+            let folds = R::folds_in(layer);
             let mut letters = [zero; WAYS];
             for (letters, back) in letters.iter_mut().zip(back.chunks_exact(lanes)) {
                 *letters = Vector::<R, S>::from_fn(simd, |lane| u32::from(back[lane]).into());

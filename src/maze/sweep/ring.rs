@@ -1,4 +1,4 @@
-//! Adding vectors of residues. These rings take any modulus; `fold` has a cheaper one for most
+//! Adding vectors of residues. These rings take any modulus; `fold` has a cheaper one for many
 //! moduli below 2^30.
 
 use bytemuck::Pod;
@@ -21,6 +21,11 @@ pub(super) trait Ring: Copy + Send + Sync {
     const TRIP: usize = 1;
     /// Whether a trip's last layer [folds](Self::fold) its sums. If not, `add` keeps them small.
     const FOLDS: bool = false;
+
+    #[inline(always)]
+    fn folds_in(layer: usize) -> bool {
+        Self::FOLDS && (layer + 1).is_multiple_of(Self::TRIP)
+    }
 
     fn add<S: Simd>(self, a: Vector<Self, S>, b: Vector<Self, S>) -> Vector<Self, S>;
 

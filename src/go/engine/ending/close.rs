@@ -3,6 +3,7 @@
 use dashu_int::IBig;
 use fearless_simd::Simd;
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
 use crate::Job;
 use crate::aligned::prefetch;
@@ -18,13 +19,16 @@ const SLOTS_AHEAD: usize = 32;
 type Classes = [[Vec<u32>; 2]; Kind::ALL.len()];
 
 pub struct Close {
-    /// By moving side, then stack.
-    classes: [Vec<Classes>; 2],
+    /// By moving side, then canonical stack.
+    classes: [FxHashMap<Stack, Classes>; 2],
 }
 
 impl Close {
     pub fn new(tables: &Tables) -> Self {
-        let of_half = |half: &Half| half.stacks().map(|stack| classes(half, stack)).collect();
+        let of_half = |half: &Half| {
+            let stacks = half.stacks().filter(|it| it.is_canonical());
+            stacks.map(|stack| (stack, classes(half, stack))).collect()
+        };
         Self { classes: Side::BOTH.map(|side| of_half(tables.half(side))) }
     }
 
@@ -41,8 +45,7 @@ impl Close {
         let of_band = |band: &Band| {
             let mut squares = Vec::new();
             slab.placement.list_squares(slab.resting, band, resting.lanes, &mut squares);
-            let classes =
-                &self.classes[slab.resting.other() as usize][band.stack.canonical().index()];
+            let classes = &self.classes[slab.resting.other() as usize][&band.stack.canonical()];
             let words = resting.words(slab.owner, band);
             let mut total = IBig::ZERO;
             for plane in (0..planes).rev().take_while(|_| !job.is_cancelled()) {
