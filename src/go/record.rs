@@ -9,7 +9,7 @@ use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 use super::{Board, Error};
 
 const MAGIC: [u8; 8] = *b"GRIDCNT\n";
-const VERSION: u32 = 2;
+pub const VERSION: u32 = 3;
 const HEADER_LEN: usize = 40;
 /// Payloads are hashed and copied a piece at a time, while the piece is in cache.
 const PIECE: usize = 1 << 20;

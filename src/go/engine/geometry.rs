@@ -7,7 +7,7 @@ use super::word::{Sketch, Stack};
 
 // Measured on real tables, and rounded up.
 const REGISTERS_PER_SLOT: f64 = 1.5;
-/// For each block of the stack.
+/// For each merge that the stack allows.
 const EXPORTS_PER_SLOT: f64 = 1.3;
 
 /// How a vector is stored. Saved work can only go on in the layout that it was saved in.
@@ -71,16 +71,11 @@ impl Outline {
 
     /// The most outbox that any of its tiles takes while `moving` moves.
     fn outbox_lines(&self, moving: &Self) -> f64 {
-        let of_tile = |tile: &Vec<(Stack, u64)>| {
-            let mut halves = [0f64; 2];
-            for level in tile.chunk_by(|a, b| a.0.depth() == b.0.depth()) {
-                let depth = level[0].0.depth();
-                let slots: f64 =
-                    level.iter().map(|it| it.1 as f64 * moving.panels[it.0.index()]).sum();
-                halves[depth % 2] = halves[depth % 2].max(slots * depth as f64 * EXPORTS_PER_SLOT);
-            }
-            halves[0] + halves[1]
+        let of_stack = |&(stack, bands): &(Stack, u64)| {
+            let merges = stack.merges().count() as f64;
+            bands as f64 * (1.0 + moving.panels[stack.index()] * merges * EXPORTS_PER_SLOT)
         };
+        let of_tile = |tile: &Vec<_>| tile.iter().map(of_stack).sum();
         self.tiles.iter().map(of_tile).fold(0.0, f64::max)
     }
 }

@@ -7,6 +7,7 @@ mod arithmetic;
 mod blueprint;
 mod ending;
 mod geometry;
+mod migration;
 mod passes;
 mod route;
 mod snapshot;

@@ -130,8 +130,8 @@ impl Route {
         Side::BOTH[(self.shortest.div_ceil(2) % 2) as usize]
     }
 
-    /// An entry counts colourings of the points behind the frontier, so it needs at most this many
-    /// bits after `passes` passes.
+    /// Each colouring of the points behind the frontier adds at most ±1 to an entry, so its size
+    /// needs at most this many bits after `passes` passes.
     fn entry_bits(self, passes: u64, leading_points: usize) -> f64 {
         let half_rows = passes.saturating_sub(1);
         let points =
@@ -148,6 +148,11 @@ impl Route {
         } else {
             1 + ((bits - TOP_BITS).max(0.0) / digit).ceil() as usize
         }
+    }
+
+    /// The planes that hold counts.
+    pub(super) fn planes_at(self, at: Position) -> usize {
+        if at.passes == 0 { 0 } else { self.planes(at.passes, at.resting) }
     }
 
     /// The bits of an entry when a board of this length is joined, or 0 for residues.

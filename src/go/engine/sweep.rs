@@ -6,6 +6,7 @@ use dashu_int::{IBig, UBig};
 
 use super::Engine;
 use super::blueprint::rough_sum;
+use super::migration::{FIRST_CURRENT_FORMAT, Migration};
 use super::route::{Ending, Leg, Position, Route};
 use super::snapshot::{Label, Preamble};
 use super::tables::digit_bits;
@@ -111,7 +112,12 @@ impl<'e, 'a> Sweep<'e, 'a> {
                 disk.traverse(
                     tables,
                     Traversal { leg: [from, to], rounds, planes, stop },
-                    |owner, placement, lines| {
+                    |owner, placement, formats, lines| {
+                        for index in
+                            (0..formats.len()).filter(|&it| formats[it] < FIRST_CURRENT_FORMAT)
+                        {
+                            Migration { tables, route, at: from }.apply(placement, index, lines);
+                        }
                         let share = threads.run(|| match leg {
                             Leg::Visit(visit) => worker.visit(
                                 course,
@@ -176,7 +182,7 @@ impl<'e, 'a> Sweep<'e, 'a> {
         passes: u64,
         known: u64,
     ) -> Result<Option<[u8; 8]>, Fault> {
-        let Engine { blueprint, cluster, resident, worker, .. } = &mut *self.engine;
+        let Engine { blueprint, cluster, tables, resident, worker, .. } = &mut *self.engine;
         let label = Label { modulus: self.route.modulus, passes, ranks: cluster.ranks() };
         let preamble = Preamble::decode(&Preamble::read(&mut reader)?, label);
         let preamble = preamble.ok_or_else(|| reader.damaged("has a damaged header"))?;
@@ -188,7 +194,13 @@ impl<'e, 'a> Sweep<'e, 'a> {
         let position = position.ok_or_else(|| reader.damaged(OFF_ROUTE))?;
         let planes = self.route.planes(passes, preamble.resting);
         worker.dirty_planes = worker.dirty_planes.max(planes);
+        let format = reader.version;
         reader.finish(vector.bytes(planes))?;
+        if format < FIRST_CURRENT_FORMAT {
+            let Slab { placement, lines, .. } = vector.slab(position.resting);
+            let migration = Migration { tables, route: self.route, at: position };
+            (0..placement.len()).for_each(|index| migration.apply(placement, index, lines));
+        }
         self.position = position;
         Ok(Some(preamble.encode()))
     }

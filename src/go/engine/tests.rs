@@ -6,8 +6,10 @@ use std::path::Path;
 
 use dashu_int::UBig;
 
-use super::tables::digit_bits;
-use super::vector::Patch;
+use super::migration::Migration;
+use super::route::Position;
+use super::tables::{Side, digit_bits};
+use super::vector::{Line, Patch, Slab};
 use super::*;
 use crate::go::Board;
 use crate::go::cluster::Alone;
@@ -267,7 +269,7 @@ fn the_bound_on_level_states_covers_the_published_recurrences() {
 
 /// Snapshots are the vector's bytes, so if this fails, old checkpoints would resume wrongly: the
 /// change needs a new format version and a migration, not new checksums. These are of snapshots that
-/// the first release wrote, in which the left half leads.
+/// the first release wrote, in which the left half leads and blocks are whole.
 #[test]
 fn large_snapshots_keep_their_layout() {
     for (route, entry, checksum) in [
@@ -276,7 +278,14 @@ fn large_snapshots_keep_their_layout() {
     ] {
         let mut engine = engine(route, Layout::in_memory(entry, 1));
         finish(Sweep::start(&mut engine, route, None).unwrap(), &Job::new());
-        let bytes = engine.resident.as_mut().unwrap().bytes(1);
-        assert_eq!(xxhash_rust::xxh3::xxh3_64(bytes), checksum, "{route:?}");
+        let at = Position { passes: 8, resting: Side::Right, counted: 1 };
+        let migration = Migration { tables: &engine.tables, route, at };
+        let Slab { placement, lines, .. } = engine.resident.as_mut().unwrap().slab(at.resting);
+        let (current, modulus) = (lines.to_vec(), route.modulus.map_or(1 << 64, Modulus::get));
+        migration.sever(placement.patch(0), lines, |severed, whole| (severed + whole) % modulus);
+        let hash = |lines: &[Line]| xxhash_rust::xxh3::xxh3_64(bytemuck::cast_slice(lines));
+        assert_eq!(hash(&lines[..placement.plane_len]), checksum, "{route:?}");
+        migration.apply(placement, 0, lines);
+        assert_eq!(hash(lines), hash(&current), "{route:?}");
     }
 }

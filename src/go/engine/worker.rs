@@ -35,10 +35,7 @@ pub struct Course<'a> {
 impl Course<'_> {
     /// The planes that hold counts before the leg, and after it.
     pub fn planes(&self) -> [usize; 2] {
-        let planes = |at: Position| {
-            if at.passes == 0 { 0 } else { self.route.planes(at.passes, at.resting) }
-        };
-        [self.from, self.to].map(planes)
+        [self.from, self.to].map(|it| self.route.planes_at(it))
     }
 
     fn numbers(&self) -> Numbers {

@@ -208,10 +208,10 @@ fn other_boards_and_newer_formats_are_refused_untouched() {
     assert_eq!(contents(&folder), before);
 
     let mut newer = before[&snapshot].clone();
-    newer[8..16].copy_from_slice(&[3u32.to_le_bytes(), (!3u32).to_le_bytes()].concat());
+    newer[8..16].copy_from_slice(&[4u32.to_le_bytes(), (!4u32).to_le_bytes()].concat());
     fs::write(&snapshot, newer).unwrap();
     let before = contents(&folder);
-    assert_fails(&args(&folder, ""), 2, "newer format 3");
+    assert_fails(&args(&folder, ""), 2, "newer format 4");
     assert_eq!(contents(&folder), before);
     assert_fails(&format!("go 3 --checkpoint {}", snapshot.display()), 1, "cannot list");
 }
@@ -288,7 +288,7 @@ fn files_follow_the_documented_format() {
     for (name, payload) in [("gridcount.board", &primes[..]), ("gridcount.exact.result", &count)] {
         assert_eq!(
             fs::read(folder.path().join(name)).unwrap(),
-            documented(2, name, (2, 3), payload)
+            documented(3, name, (2, 3), payload)
         );
     }
 }

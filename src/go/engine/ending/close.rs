@@ -1,9 +1,9 @@
 //! Ending the board at the frontier: every block left is a finished string, and weighs −1.
+//! The two cases of an open block cancel, so only the empty stack counts.
 
 use dashu_int::IBig;
 use fearless_simd::Simd;
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
 
 use crate::Job;
 use crate::aligned::prefetch;
@@ -15,21 +15,17 @@ use crate::go::engine::word::{Kind, Stack, Word};
 const MOST_LANES: usize = 32;
 const SLOTS_AHEAD: usize = 32;
 
-/// A panel's slots by the kind of the centre point, then by the parity of the blocks that they add.
+/// A panel's slots by the kind of the centre point, then by the parity of their blocks.
 type Classes = [[Vec<u32>; 2]; Kind::ALL.len()];
 
 pub struct Close {
-    /// By moving side, then canonical stack.
-    classes: [FxHashMap<Stack, Classes>; 2],
+    /// By moving side.
+    classes: [Classes; 2],
 }
 
 impl Close {
     pub fn new(tables: &Tables) -> Self {
-        let of_half = |half: &Half| {
-            let stacks = half.stacks().filter(|it| it.is_canonical());
-            stacks.map(|stack| (stack, classes(half, stack))).collect()
-        };
-        Self { classes: Side::BOTH.map(|side| of_half(tables.half(side))) }
+        Self { classes: Side::BOTH.map(|side| classes(tables.half(side))) }
     }
 
     /// A slab's share of the count, where the frontier is level.
@@ -45,7 +41,7 @@ impl Close {
         let of_band = |band: &Band| {
             let mut squares = Vec::new();
             slab.placement.list_squares(slab.resting, band, resting.lanes, &mut squares);
-            let classes = &self.classes[slab.resting.other() as usize][&band.stack.canonical()];
+            let classes = &self.classes[slab.resting.other() as usize];
             let words = resting.words(slab.owner, band);
             let mut total = IBig::ZERO;
             for plane in (0..planes).rev().take_while(|_| !job.is_cancelled()) {
@@ -68,18 +64,18 @@ impl Close {
             total
         };
         let tiles = resting.tiles.iter().filter(|tile| tile.owner == slab.owner);
-        tiles.flat_map(|tile| tile.bands()).collect::<Vec<_>>().into_par_iter().map(of_band).sum()
+        let bands = tiles.flat_map(|tile| &tile.bands[tile.level(0)]);
+        bands.collect::<Vec<_>>().into_par_iter().map(of_band).sum()
     }
 }
 
-fn classes(half: &Half, stack: Stack) -> Classes {
+fn classes(half: &Half) -> Classes {
     let mut classes = Classes::default();
     let mut empty_seen = false;
-    for (word, slot) in half.panel(stack).zip(0..) {
+    for (word, slot) in half.panel(Stack::EMPTY).zip(0..) {
         let Some(word) = word else { continue };
         if word != Word::EMPTY || !std::mem::replace(&mut empty_seen, true) {
-            // An open block begins in both words.
-            let parity = (word.blocks() as usize + stack.depth()) % 2;
+            let parity = word.blocks() as usize % 2;
             classes[word.colouring.centre(half.points).index()][parity].push(slot);
         }
     }

@@ -15,18 +15,15 @@ use fearless_simd::prelude::*;
 use super::panel::Panel;
 use super::shared::{SharedLines, unaligned};
 use super::transfer::Digit;
-use crate::aligned::CACHE_LINE;
 use crate::aligned::prefetch;
 use crate::go::engine::arithmetic::{Arithmetic, Lanes};
 use crate::go::engine::tables::{
-    Band, LaneSet, Link, Operand, PanelIndex, Phase, Program, Section, Shape, bytes,
+    Band, LaneSet, Operand, PanelIndex, Phase, Program, Section, Shape,
 };
 use crate::go::engine::vector::Line;
 use crate::go::engine::word::Channel;
 
-/// The outbox and the program are read in order, but in bursts too short for the processor to follow.
-const EXPORTS_AHEAD: usize = 16;
-const IMPORTS_AHEAD: usize = 48;
+/// The program is read in order, but in bursts too short for the processor to follow.
 const OPERANDS_AHEAD: usize = 512;
 
 /// One band's turn in a pass.
@@ -39,14 +36,15 @@ pub struct Turn<'a> {
     pub inbox: Inbox<'a>,
 }
 
-/// What the next deeper level of the tile exported.
+/// What the deeper levels of the tile exported.
 #[derive(Clone, Copy)]
 pub struct Inbox<'a> {
     /// With a spare line at each end, for shifted reads.
     pub lines: &'a [Line],
     /// Where each band's exports start.
     pub starts: &'a [usize],
-    pub feeds: &'a [(Channel, Link)],
+    /// The bands that wrote any. Those of the others are zero.
+    pub written: &'a [bool],
 }
 
 impl<S: Simd, A: Arithmetic> Lanes<S, A> {
@@ -113,7 +111,6 @@ impl<S: Simd, A: Arithmetic> Lanes<S, A> {
                 match shape {
                     Shape::Export => {
                         for &[register, line] in operands.as_chunks().0 {
-                            outbox.prefetch_operand(line, EXPORTS_AHEAD);
                             self.set(outbox.line(line), self.get(registers.line(register)));
                         }
                     }
@@ -164,68 +161,41 @@ impl<S: Simd, A: Arithmetic> Lanes<S, A> {
         }
     }
 
-    /// # Safety
-    ///
-    /// The operands must be those of an import through `channel`, in the turn's program.
-    #[inline(always)]
-    unsafe fn import(
-        self,
-        turn: &Turn,
-        (channel, wanted): (Channel, LaneSet),
-        operands: &[Operand],
-        registers: SharedLines,
-    ) {
-        let feeds = turn.inbox.feeds;
-        let feeds = feeds[feeds.partition_point(|feed| feed.0 < channel)..].iter();
-        // A band whose lanes are all void here has left this section out.
-        let feeds = feeds.take_while(|it| it.0 == channel).filter(|it| it.1.lanes & wanted != 0);
-        let mut links = feeds.map(|&(_, link)| link).fuse();
-        // SAFETY: the caller vouches for the operands.
-        unsafe {
-            while let Some(a) = links.next() {
-                match [links.next(), links.next()] {
-                    [Some(b), Some(c)] => self.feed(turn, channel, [a, b, c], operands, registers),
-                    [Some(b), _] => self.feed(turn, channel, [a, b], operands, registers),
-                    _ => self.feed(turn, channel, [a], operands, registers),
-                }
-            }
-        }
-    }
-
     /// An unaligned read moves a source's lanes to where they belong, and a mask drops the rest.
     ///
     /// # Safety
     ///
     /// The operands must be those of an import through `channel`, in the turn's program.
     #[inline(always)]
-    unsafe fn feed<const N: usize>(
+    unsafe fn import(
         self,
-        turn: &Turn,
-        channel: Channel,
-        links: [Link; N],
+        Turn { band, program, inbox, .. }: &Turn,
+        (channel, wanted): (Channel, LaneSet),
         operands: &[Operand],
         registers: SharedLines,
     ) {
-        let entries: &[A::Stored] = bytemuck::must_cast_slice(turn.inbox.lines);
-        let mut sources = [(entries, self.zero()); N];
-        for (source, link) in sources.iter_mut().zip(links) {
-            let start = turn.inbox.starts[link.band as usize] * A::LANES;
-            let entries = &entries[start.wrapping_add_signed(link.shift.into())..];
-            *source = (&entries[..turn.program.imports(channel) * A::LANES], self.only(link.lanes));
-        }
-        for &[register, line] in operands.as_chunks().0 {
-            // SAFETY: the register is the program's.
-            let register = unsafe { registers.line(register) };
-            let mut sum = self.get(register);
-            for (source, mask) in sources {
-                prefetch(
-                    source.as_ptr().wrapping_byte_add(bytes(line) + IMPORTS_AHEAD * CACHE_LINE),
-                );
-                // SAFETY: `line` is below `imports(channel)`.
-                let fed = unsafe { unaligned(source, line, A::LANES) };
-                sum = self.add(sum, A::Line::<S>::from_slice(self.simd, fed) & mask);
+        let entries: &[A::Stored] = bytemuck::must_cast_slice(inbox.lines);
+        let feeds = band.feeds[band.feeds.partition_point(|feed| feed.0 < channel)..].iter();
+        for (_, link) in feeds.take_while(|feed| feed.0 == channel) {
+            // A band whose lanes are all void here has left this section out.
+            if link.lanes & wanted == 0 || !inbox.written[link.band as usize] {
+                continue;
             }
-            self.set(register, sum);
+            let start = inbox.starts[link.band as usize] * A::LANES;
+            let source = &entries[start.wrapping_add_signed(link.shift.into())..];
+            let (source, mask) =
+                (&source[..program.imports(channel) * A::LANES], self.only(link.lanes));
+            for &[register, line] in operands.as_chunks().0 {
+                // SAFETY: the register is the program's, and `line` is below `imports(channel)`.
+                let (register, fed) =
+                    unsafe { (registers.line(register), unaligned(source, line, A::LANES)) };
+                let (old, fed) =
+                    (self.get(register), A::Line::<S>::from_slice(self.simd, fed) & mask);
+                self.set(
+                    register,
+                    if channel.subtracts() { self.sub(old, fed) } else { self.add(old, fed) },
+                );
+            }
         }
     }
 }

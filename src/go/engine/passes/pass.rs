@@ -4,12 +4,10 @@
 //! for each tile                                   tiles share no entries
 //!     for each pass and plane                     while the tile is in cache
 //!         for each level, deepest first           effects only ever shorten the stack
-//!             for each band: run the kernel       exports wait in the outbox for the next level
-//!         merge blocks across the seam            if this pass ends a row
+//!             for each band: run the kernel       exports wait in the outbox for later levels
+//!         sew the seam                            if this pass ends a row
 //! ```
 #![allow(unsafe_code, reason = "threads change their own bands of the shared slab")]
-
-use std::borrow::Cow;
 
 use super::entries;
 use super::kernel::{Inbox, Turn};
@@ -18,7 +16,7 @@ use super::schedule::{Schedule, TileTask};
 use super::transfer::Digit;
 use crate::Job;
 use crate::go::engine::arithmetic::{Numbers, with_lanes};
-use crate::go::engine::tables::{Band, Link, Phase, Side, Tables, Tile};
+use crate::go::engine::tables::{Band, Phase, Side, Tables, Tile};
 use crate::go::engine::vector::Line;
 use crate::go::threads::share_out;
 
@@ -45,29 +43,22 @@ pub struct Passes<'a> {
 /// In so many rows few links can form, and many bands are still all zero.
 const SPARSE_ROWS: usize = 2;
 
-/// What the bands of one level leave for the next.
-struct Outbox<'a> {
-    lines: &'a mut [Line],
-    /// By band: whether it has written its exports. If not, they are all zero.
+/// A tile during its visit.
+struct OpenTile<'a, 's> {
+    tile: &'a Tile,
+    task: &'a TileTask,
+    panels: Vec<Panel<'s>>,
+    outbox: &'a mut [Line],
+    /// By band: whether it has written its exports in this pass. If not, they are all zero.
     written: Vec<bool>,
 }
 
-/// A tile during its visit.
-struct OpenTile<'a, 's> {
-    task: &'a TileTask,
-    /// By level, then band.
-    panels: Vec<Vec<Panel<'s>>>,
-    /// For the even levels, and the odd.
-    outboxes: [Outbox<'a>; 2],
-}
-
-/// A band of a task, and its share of the outbox.
+/// A band of an open tile, and its share of the outbox.
 struct BandTask<'a, 's> {
-    task: &'a TileTask,
-    depth: usize,
-    index: usize,
+    owner: usize,
+    band: &'a Band,
     panel: &'a mut Panel<'s>,
-    inbox: &'a Outbox<'a>,
+    inbox: Inbox<'a>,
     exports: &'a mut [Line],
     written: &'a mut bool,
 }
@@ -86,74 +77,61 @@ impl Passes<'_> {
     }
 
     fn run_wave<'a>(
-        &self,
+        &'a self,
         wave: &'a [TileTask],
         registers: &mut [&mut [Line]],
         mut space: &'a mut [Line],
     ) {
-        let mut take = |lines| Outbox {
-            lines: space.split_off_mut(..lines).expect("the wave fits the outbox"),
-            written: Vec::new(),
-        };
         let open = |task: &'a TileTask| OpenTile {
+            tile: &self.tables.half(self.resting).tiles[task.tile],
             task,
             panels: Vec::new(),
-            outboxes: task.outbox.map(&mut take),
+            outbox: space.split_off_mut(..task.outbox_lines()).expect("the wave fits the outbox"),
+            written: vec![false; task.export_starts.len()],
         };
         let mut tiles: Vec<OpenTile> = wave.iter().map(open).collect();
-        share_out(registers, tiles.iter_mut(), |_, tile| tile.panels = self.panels(tile.task));
+        share_out(registers, tiles.iter_mut(), |_, open| open.panels = self.panels(open.tile));
         if self.transposes {
-            let panels = tiles.iter_mut().flat_map(|tile| tile.panels.iter_mut().flatten());
+            let panels = tiles.iter_mut().flat_map(|tile| &mut tile.panels);
             share_out(registers, panels, |_, panel| self.transpose(panel));
         }
-        let levels = wave.iter().map(|task| task.export_starts.len()).max().unwrap_or(0);
+        let deepest = tiles.iter().map(|it| it.tile.bands[0].stack.depth()).max().unwrap_or(0);
         for pass in self.passes {
-            tiles.iter_mut().flat_map(|it| &mut it.outboxes).for_each(|it| it.written.clear());
-            for depth in (0..levels.min(pass.rows + 1)).rev() {
-                let bands = tiles.iter_mut().flat_map(|tile| tile.bands(depth));
+            tiles.iter_mut().for_each(|tile| tile.written.fill(false));
+            for depth in (0..=deepest.min(pass.rows)).rev() {
+                let bands = tiles.iter_mut().flat_map(|tile| tile.level(depth));
                 share_out(registers, bands, |registers, it| self.take_turn(it, pass, registers));
             }
             if pass.phase == Phase::Follow {
-                share_out(registers, tiles.iter_mut(), |_, tile| self.merge_blocks(tile, pass));
+                share_out(registers, tiles.iter_mut(), |_, tile| self.sew(tile, pass));
             }
             self.job.advance(wave.iter().map(|task| task.lines as u64).sum());
         }
     }
 
-    fn tile(&self, task: &TileTask) -> &Tile {
-        &self.tables.half(self.resting).tiles[task.tile]
-    }
-
-    fn panels(&self, task: &TileTask) -> Vec<Vec<Panel<'_>>> {
+    fn panels(&self, tile: &Tile) -> Vec<Panel<'_>> {
         let panel = |band: &Band| {
             let slots = self.tables.half(self.resting.other()).index(band.stack).len;
             // SAFETY: the schedule has each of the slab's tiles once, and a tile is opened once.
             unsafe { self.slab.panel(band, slots / self.tables.lanes()) }
         };
-        self.tile(task).levels.iter().map(|level| level.iter().map(panel).collect()).collect()
+        tile.bands.iter().map(panel).collect()
     }
 
     fn take_turn(&self, next: BandTask, pass: &Pass, registers: &mut [Line]) {
         if self.job.is_cancelled() {
             return;
         }
-        let (task, depth, digit) = (next.task, next.depth, pass.digit);
-        let (tile, moving) = (self.tile(task), self.resting.other());
-        let band = &tile.levels[depth][next.index];
-        let panel = next.panel;
+        let BandTask { owner, band, panel, inbox, exports, written } = next;
+        let (digit, moving) = (pass.digit, self.resting.other());
         if pass.rows == 0 {
-            let words = self.tables.half(self.resting).words(tile.owner, band);
+            let words = self.tables.half(self.resting).words(owner, band);
             return entries::write_first_row(panel, digit.plane, words, self.tables.half(moving));
         }
-        let is_written =
-            |feed: &(_, Link)| next.inbox.written.get(feed.1.band as usize) == Some(&true);
-        let mut feeds = Cow::from(&band.feeds);
-        if !feeds.iter().all(is_written) {
-            feeds.to_mut().retain(is_written);
-        }
-        let may_be_zero = pass.rows <= SPARSE_ROWS && digit.below.is_none() && feeds.is_empty();
-        *next.written = !(may_be_zero && entries::is_zero(panel, digit.plane, self.tables.lanes()));
-        if !*next.written {
+        let is_fed = || band.feeds.iter().any(|(_, link)| inbox.written[link.band as usize]);
+        let may_be_zero = pass.rows <= SPARSE_ROWS && digit.below.is_none() && !is_fed();
+        *written = !(may_be_zero && entries::is_zero(panel, digit.plane, self.tables.lanes()));
+        if !*written {
             return;
         }
         let turn = Turn {
@@ -162,14 +140,10 @@ impl Passes<'_> {
             band,
             index: self.tables.half(moving).index(band.stack.canonical()),
             program: self.tables.program(moving, pass.phase, band.stack),
-            inbox: Inbox {
-                lines: next.inbox.lines,
-                starts: task.export_starts.get(depth + 1).map_or(&[], Vec::as_slice),
-                feeds: &feeds,
-            },
+            inbox,
         };
         with_lanes!(self.numbers, self.job.simd(), lanes => {
-            lanes.take(&turn, panel, registers, next.exports);
+            lanes.take(&turn, panel, registers, exports);
         });
     }
 
@@ -179,32 +153,29 @@ impl Passes<'_> {
         }
     }
 
-    fn merge_blocks(&self, open: &mut OpenTile, pass: &Pass) {
+    fn sew(&self, open: &mut OpenTile, pass: &Pass) {
         if self.job.is_cancelled() {
             return;
         }
-        let (tile, moving) = (self.tile(open.task), self.tables.half(self.resting.other()));
-        let panels = &mut open.panels[..tile.levels.len().min(pass.rows + 2)];
+        let (tile, moving) = (open.tile, self.tables.half(self.resting.other()));
+        let reached = tile.level(pass.rows + 1).start;
         with_lanes!(self.numbers, self.job.simd(), lanes => {
-            lanes.merge_blocks(tile, moving, panels, pass.digit.plane);
+            lanes.sew(tile, reached, moving, &mut open.panels, pass.digit.plane);
         });
     }
 }
 
 impl<'s> OpenTile<'_, 's> {
-    /// The bands of one level.
-    fn bands(&mut self, depth: usize) -> impl Iterator<Item = BandTask<'_, 's>> {
-        let (task, [even, odd]) = (self.task, &mut self.outboxes);
-        let (outbox, inbox) = if depth.is_multiple_of(2) { (even, &*odd) } else { (odd, &*even) };
-        let panels = self.panels.get_mut(depth).map_or(&mut [][..], Vec::as_mut_slice);
-        let mut rest = outbox.lines.get_mut(1..).unwrap_or_default();
-        outbox.written.resize(panels.len(), false);
-        let bands = panels.iter_mut().zip(&mut outbox.written).enumerate();
-        bands.map(move |(index, (panel, written))| {
-            let starts = &task.export_starts[depth];
-            let exports = rest.split_off_mut(..starts[index + 1] - starts[index]);
-            let exports = exports.expect("the level fits its outbox");
-            BandTask { task, depth, index, panel, inbox, exports, written }
+    fn level(&mut self, depth: usize) -> impl Iterator<Item = BandTask<'_, 's>> {
+        let (tile, starts, level) = (self.tile, &self.task.export_starts, self.tile.level(depth));
+        let (lines, mut outbox) = self.outbox.split_at_mut(starts[level.start]);
+        let (written, flags) = self.written.split_at_mut(level.start);
+        let inbox = Inbox { lines, starts, written };
+        let bands = self.panels[level.clone()].iter_mut().zip(flags).zip(level);
+        bands.map(move |((panel, written), index)| {
+            let exports = outbox.split_off_mut(..starts[index + 1] - starts[index]);
+            let exports = exports.expect("the tile fits its outbox");
+            BandTask { owner: tile.owner, band: &tile.bands[index], panel, inbox, exports, written }
         })
     }
 }

@@ -13,14 +13,11 @@ use crate::go::engine::tables::{Phase, Side, Tables};
 const TILES_PER_THREAD: usize = 2;
 
 /// A tile, with what a pass needs to know about it.
-#[derive(Debug, Default, PartialEq)]
 pub struct TileTask {
     /// Its place among the tiles of the resting half.
     pub tile: usize,
-    /// For each level, where each band's exports start in the outbox, and where the last ends.
-    pub export_starts: Vec<Vec<usize>>,
-    /// The size of each half of the outbox. Levels write to them in turn.
-    pub outbox: [usize; 2],
+    /// Where each band's exports start in the outbox, and where it ends.
+    pub export_starts: Vec<usize>,
     /// The lines that it changes in each plane.
     pub lines: usize,
 }
@@ -28,24 +25,19 @@ pub struct TileTask {
 impl TileTask {
     pub fn new(tables: &Tables, resting: Side, tile: usize) -> Self {
         let moving = resting.other();
-        let mut task = Self { tile, ..Self::default() };
-        for (depth, level) in tables.half(resting).tiles[tile].levels.iter().enumerate() {
-            // Shifted reads need a spare line at each end.
-            let mut starts = vec![1];
-            for stack in level.iter().map(|band| band.stack) {
-                let [lead, follow] =
-                    Phase::BOTH.map(|it| tables.program(moving, it, stack).exports());
-                starts.push(starts[starts.len() - 1] + lead.max(follow));
-                task.lines += tables.half(moving).index(stack).len;
-            }
-            task.outbox[depth % 2] = task.outbox[depth % 2].max(starts[level.len()] + 1);
-            task.export_starts.push(starts);
+        // Shifted reads need a spare line before and after a band's exports.
+        let mut task = Self { tile, export_starts: vec![1], lines: 0 };
+        for band in &tables.half(resting).tiles[tile].bands {
+            let [lead, follow] =
+                Phase::BOTH.map(|it| tables.program(moving, it, band.stack).exports());
+            task.export_starts.push(task.outbox_lines() + lead.max(follow) + 1);
+            task.lines += tables.half(moving).index(band.stack).len;
         }
         task
     }
 
     pub fn outbox_lines(&self) -> usize {
-        self.outbox[0] + self.outbox[1]
+        self.export_starts[self.export_starts.len() - 1]
     }
 }
 
@@ -86,12 +78,7 @@ mod tests {
     fn waves(tasks: &[(usize, usize)], threads: usize, outbox_lines: usize) -> Vec<Vec<usize>> {
         let small = 1600 - tasks.iter().map(|it| it.0).sum::<usize>();
         let all = tasks.iter().copied().chain(vec![(1, 2); small]).enumerate();
-        let task = |(tile, (lines, outbox))| TileTask {
-            tile,
-            lines,
-            outbox: [outbox, 0],
-            ..TileTask::default()
-        };
+        let task = |(tile, (lines, outbox))| TileTask { tile, lines, export_starts: vec![outbox] };
         let schedule = Schedule::new(all.map(task).collect(), threads, outbox_lines);
         let in_waves = schedule.waves.iter().flatten().count();
         assert_eq!(in_waves + schedule.singles.len(), tasks.len() + small);

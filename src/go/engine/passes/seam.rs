@@ -1,10 +1,10 @@
-//! The merges at the seam, which end a row.
+//! Sewing the seam, which ends a row. `tables/seam.rs` says what that does to the counts.
 
 use fearless_simd::prelude::*;
 
 use super::panel::{Panel, Plane};
 use crate::go::engine::arithmetic::{Arithmetic, Lanes};
-use crate::go::engine::tables::{Half, Link, Tile};
+use crate::go::engine::tables::{Half, Link, Stitch, Tile};
 use crate::go::engine::vector::Line;
 
 const SLOTS_AT_ONCE: usize = 32;
@@ -13,64 +13,96 @@ const SLOTS_AT_ONCE: usize = 32;
 type Moving = [Line; SLOTS_AT_ONCE + 2];
 
 impl<S: Simd, A: Arithmetic> Lanes<S, A> {
-    /// Moves the counts whose blocks merge. `panels` are those of the tile's bands, by level.
+    /// The bands before `reached` are still all zero, and stay so.
     #[inline(always)]
-    pub fn merge_blocks(self, tile: &Tile, moving: &Half, panels: &mut [Vec<Panel>], plane: Plane) {
-        // Levels that have no panels are still out of reach, so nothing moves to them.
-        let depths = panels.len();
-        let buffer = &mut [Line::ZERO; SLOTS_AT_ONCE + 2];
-        for (depth, level) in tile.levels.iter().enumerate().take(depths) {
-            for (source, band) in level.iter().enumerate() {
-                for &(merge, link) in &band.merges {
-                    let after = merge.stack_after(band.stack).depth();
-                    if after == depths {
-                        continue;
+    pub fn sew(
+        self,
+        tile: &Tile,
+        reached: usize,
+        moving: &Half,
+        panels: &mut [Panel],
+        plane: Plane,
+    ) {
+        let buffers = &mut [[Line::ZERO; SLOTS_AT_ONCE + 2]; 2];
+        for both_open in [false, true] {
+            for (source, band) in tile.bands.iter().enumerate().skip(reached) {
+                let slots = &moving.index(band.stack).stitches;
+                for &(resting, link) in &band.stitches {
+                    // The two halves' stitches, of which at least one is open, go by the other.
+                    let stitches: &[_] = match (both_open, resting) {
+                        (true, Stitch::Open) => &[Stitch::Open],
+                        (true, _) => &[],
+                        (false, Stitch::Open) => &[Stitch::Joined, Stitch::Apart],
+                        (false, _) => &[Stitch::Open],
+                    };
+                    let pair = panels.get_disjoint_mut([source, link.band as usize]);
+                    let [from, to] = pair.expect("a stitch leads to another band");
+                    for &stitch in stitches {
+                        for slots in slots[stitch as usize].chunks(SLOTS_AT_ONCE) {
+                            self.stitch(
+                                stitch.max(resting),
+                                [from, to],
+                                plane,
+                                link,
+                                slots,
+                                buffers,
+                            );
+                        }
                     }
-                    let slots = &moving.index(band.stack).merges[merge.index()];
-                    self.move_counts(
-                        panels,
-                        plane,
-                        [(depth, source), (after, link.band as usize)],
-                        link,
-                        slots,
-                        buffer,
-                    );
                 }
             }
         }
     }
 
     #[inline(always)]
-    fn move_counts(
+    fn stitch(
         self,
-        panels: &mut [Vec<Panel>],
+        stitch: Stitch,
+        panels: [&mut Panel; 2],
         plane: Plane,
-        [source, target]: [(usize, usize); 2],
         link: Link,
         slots: &[[u32; 2]],
-        moving: &mut Moving,
+        [forth, back]: &mut [Moving; 2],
     ) {
         let shift = isize::from(link.shift);
         let (taken, fed) =
             (self.only(link.lanes), self.only(link.lanes.rotate_right(shift as u32)));
-        for slots in slots.chunks(SLOTS_AT_ONCE) {
-            // Most of a tile has left the nearer caches by now.
-            for (end, (depth, band)) in [source, target].into_iter().enumerate() {
-                let panel = panels[depth][band].read(plane, A::LANES);
-                slots.iter().for_each(|slots| panel.prefetch_line(Some(&slots[end])));
-            }
-            let mut from = panels[source.0][source.1].write(plane, A::LANES);
-            for (&[slot, _], moving) in slots.iter().zip(&mut moving[1..]) {
-                let line = from.line_mut(slot);
-                self.set(moving, self.get(line));
+        let [from, to] = panels;
+        let (mut from, mut to) = (from.write(plane, A::LANES), to.write(plane, A::LANES));
+        // Most of a tile has left the nearer caches by now.
+        for [source, target] in slots {
+            from.prefetch_line(Some(source));
+            to.prefetch_line(Some(target));
+        }
+        for (&[slot, _], moving) in slots.iter().zip(&mut forth[1..]) {
+            let line = from.line_mut(slot);
+            self.set(moving, self.get(line));
+            if stitch == Stitch::Apart {
                 self.set(line, self.get(line) & !taken);
             }
-            let mut to = panels[target.0][target.1].write(plane, A::LANES);
-            let shifted = &bytemuck::must_cast_slice(moving)[A::LANES.wrapping_add_signed(shift)..];
-            for (&[_, slot], moved) in slots.iter().zip(shifted.chunks_exact(A::LANES)) {
-                let (line, moved) = (to.line_mut(slot), A::Line::<S>::from_slice(self.simd, moved));
-                self.set(line, self.add(self.get(line), moved & fed));
+        }
+        for (index, &[_, slot]) in slots.iter().enumerate() {
+            let (line, moved) = (to.line_mut(slot), self.shifted(forth, index, shift) & fed);
+            let mut sum = self.add(self.get(line), moved);
+            if stitch == Stitch::Open {
+                let whole = self.add(sum, moved) & fed;
+                self.set(&mut back[index + 1], whole);
+                sum = self.sub(sum & !fed, whole);
+            }
+            self.set(line, sum);
+        }
+        if stitch == Stitch::Open {
+            for (index, &[slot, _]) in slots.iter().enumerate() {
+                let line = from.line_mut(slot);
+                self.set(line, self.get(line) & !taken | self.shifted(back, index, -shift) & taken);
             }
         }
+    }
+
+    /// Lane `i` has lane `i + shift` of the count at `index`.
+    #[inline(always)]
+    fn shifted(self, counts: &Moving, index: usize, shift: isize) -> A::Line<S> {
+        let start = ((index + 1) * A::LANES).wrapping_add_signed(shift);
+        A::Line::<S>::from_slice(self.simd, &bytemuck::must_cast_slice(counts)[start..][..A::LANES])
     }
 }

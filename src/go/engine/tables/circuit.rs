@@ -5,7 +5,7 @@
 //! claimed stone below its like is a plain copy. So words only name *values*, and each value is
 //! computed once.
 //!
-//! A step that reaches across the cut changes the stack. The old stack *exports* its value, and the
+//! A step that merges two open blocks changes the stack. The old stack *exports* its value, and the
 //! new one *imports* it.
 
 use std::ops::Range;
@@ -14,7 +14,7 @@ use rustc_hash::FxHashMap;
 
 use super::half::Half;
 use super::order::{Phase, Step};
-use crate::go::engine::word::{Channel, Colour, Kind, Outcome, Stack, Word};
+use crate::go::engine::word::{Channel, Colour, Effect, Kind, Outcome, Stack, Word};
 
 /// The slots of the panel, then zero, then the sums.
 pub type Value = u32;
@@ -213,15 +213,18 @@ impl<'a> Draft<'a> {
                     None => {}
                     Some((new, Outcome::Plain)) => arrows.push((new, Term::Plus(value))),
                     Some((new, Outcome::Finished)) => arrows.push((new, Term::Minus(value))),
-                    Some((new, Outcome::Crossing(effect))) => {
-                        crossings.push((moment(new, round), value, effect, new));
+                    Some((new, Outcome::Merged(at))) => {
+                        let sever = Effect::Sever(at, self.stack.colour(at));
+                        for (effect, new) in [(Effect::Merge(at), new), (sever, new.severed(at))] {
+                            crossings.push((moment(new, round), value, effect, new));
+                        }
                     }
                 }
             }
         }
 
         // Exporter and importer both go by neighbourhood, so both cross the outbox in order.
-        crossings.sort_by_key(|&(moment, _, effect, _)| (effect.channel(), moment.neighbourhood));
+        crossings.sort_by_key(|&(moment, ..)| moment.neighbourhood);
         let mut lines = FxHashMap::default();
         for (moment, value, effect, new) in crossings {
             let line = *lines.entry(value).or_insert_with(|| {

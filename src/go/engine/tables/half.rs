@@ -10,10 +10,10 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::owners::Owners;
-use super::seam::Merge;
+use super::seam::Stitch;
 use super::tile::{Band, Slot, Tile};
 use super::tiling::{TileOutline, Tiling};
-use crate::go::engine::word::{Colour, Kind, Stack, Word};
+use crate::go::engine::word::{Kind, Stack, Word};
 
 pub struct Half {
     pub points: usize,
@@ -36,8 +36,8 @@ pub struct PanelIndex {
     pub by_centre: [Slots; Kind::ALL.len()],
     /// Those that the first row fills, which are all in the empty stack.
     pub unlinked: Vec<u32>,
-    /// For each merge, the slots that take part and the slots that their counts move to.
-    pub merges: [Vec<[u32; 2]>; Merge::COUNT],
+    /// For each stitch, the slots that take part, and what they become without the innermost block.
+    pub stitches: [Vec<[u32; 2]>; Stitch::COUNT],
 }
 
 /// Some slots of a panel: whole squares, which are quicker to move, and then the rest.
@@ -82,7 +82,7 @@ impl Half {
         let mut half = Self { points, lanes, tiles, shelves, positions, panels };
         half.positions.reserve(filled.iter().map(|(_, words)| words.len()).sum());
         for (mut tile, words) in filled {
-            for (band, slots) in tile.levels.iter_mut().flatten().zip(words.chunks(lanes)) {
+            for (band, slots) in tile.bands.iter_mut().zip(words.chunks(lanes)) {
                 let shelf: &mut Vec<Slot> = &mut half.shelves[tile.owner][band.stack.index()];
                 band.row = shelf.len() / lanes;
                 let keys = slots.iter().flatten().map(|word| word.packed());
@@ -92,7 +92,7 @@ impl Half {
             half.tiles.push(tile);
         }
         let stacks: Vec<_> = half.stacks().collect();
-        half.panels = stacks.into_par_iter().map(|stack| half.index_panel(stack, depth)).collect();
+        half.panels = stacks.into_par_iter().map(|stack| half.index_panel(stack)).collect();
         half
     }
 
@@ -129,10 +129,11 @@ impl Half {
         swaps.clone().take(before).chain(own).chain(swaps.take(after))
     }
 
-    fn index_panel(&self, stack: Stack, depth: usize) -> PanelIndex {
+    fn index_panel(&self, stack: Stack) -> PanelIndex {
         let mut index = PanelIndex::default();
-        // Where the current owner's words start, in each panel that a merge leads to.
-        let mut starts = FxHashMap::<Stack, usize>::default();
+        let shorter = stack.depth().checked_sub(1).map_or(stack, |it| stack.without(it));
+        // Where the current owner's words start in the panel that stitches lead to.
+        let mut start = 0;
         for owner in 0..self.shelves.len() {
             let len =
                 |it: Stack| self.shelf(owner, it).len() + self.shelf(owner, it.swapped()).len();
@@ -142,22 +143,17 @@ impl Half {
                 index
                     .unlinked
                     .extend((stack == Stack::EMPTY && word.is_unlinked()).then_some(slot));
-                for (merge, merged) in Merge::of_word(word, self.points, stack, depth) {
-                    let after = merge.stack_after(stack);
-                    let position = self.position(merged.canonical())
-                        + match merged.colouring.is_canonical() == after.is_canonical() {
+                for (stitch, new) in Stitch::of_word(word, self.points, stack) {
+                    let position = self.position(new.canonical())
+                        + match new.colouring.is_canonical() == shorter.is_canonical() {
                             true => 0,
-                            false => self.shelf(owner, after.canonical()).len(),
+                            false => self.shelf(owner, shorter.canonical()).len(),
                         };
-                    let target = starts.get(&after).unwrap_or(&0) + position;
-                    index.merges[merge.mirrored().index()].push([slot, target as u32]);
+                    index.stitches[stitch as usize].push([slot, (start + position) as u32]);
                 }
             }
             index.len += len(stack);
-            let deeper = Colour::BOTH.map(|it| stack.push(it)).into_iter();
-            for after in deeper.filter(|it| it.depth() <= depth).chain([stack]) {
-                *starts.entry(after).or_default() += len(after);
-            }
+            start += len(shorter);
         }
         index.all.squares = (0..(index.len / self.lanes) as u32).collect();
         index

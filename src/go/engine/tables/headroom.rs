@@ -24,7 +24,7 @@ impl Growth {
                 feeds[stack.after(effect).index()][channel].1 = stack.canonical().index();
             }
         }
-        for band in resting.tiles.iter().flat_map(|tile| tile.bands()) {
+        for band in resting.tiles.iter().flat_map(|tile| &tile.bands) {
             for same in band.feeds.chunk_by(|a, b| a.0 == b.0) {
                 let fed =
                     |lane| same.iter().filter(|it| it.1.lanes >> lane & 1 == 1).count() as f32;
@@ -61,10 +61,12 @@ impl Growth {
     }
 }
 
-/// At the seam an entry gains one term from each way to split either half's innermost block, and
-/// one from closing both. A half has a run of one colour on at most every other point.
+/// At the seam an entry gets twice its own, that of its severed state, and a term for each way to
+/// split or reopen a block of either half. A half has a run of one colour on at most every other
+/// point, and the centre's run is not one of those ways.
 pub fn seam_growth(moving: &Half, resting: &Half) -> f64 {
-    (2 + moving.points.div_ceil(2) + resting.points.div_ceil(2)) as f64
+    let ways = |half: &Half| 2 * half.points.div_ceil(2).saturating_sub(1);
+    (3 + ways(moving) + ways(resting)) as f64
 }
 
 /// The widest digit that fits a signed 64-bit lane after a pass, with the carry from the digit

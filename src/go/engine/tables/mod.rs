@@ -27,6 +27,7 @@ pub use headroom::digit_bits;
 pub use order::Phase;
 pub use owners::{Dealing, Owners};
 pub use program::{Operand, Program, Section, Shape, bytes};
+pub use seam::Stitch;
 pub use tile::{Band, LaneSet, Link, Slot, Tile};
 pub use tiling::{TileOutline, Tiling};
 
@@ -86,7 +87,7 @@ impl Tables {
 }
 
 impl Moves {
-    /// A stack's circuit needs only the crossings from one level deeper, so just one level's
+    /// A stack's circuit needs only the crossings from deeper levels, so just one level's
     /// circuits exist at a time. If the job is cancelled, programs are missing.
     fn new(moving: &Half, resting: &Half, phase: Phase, job: &Job) -> Self {
         let stacks: Vec<Stack> = moving.stacks().rev().filter(|it| it.is_canonical()).collect();

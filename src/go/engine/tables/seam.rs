@@ -1,68 +1,48 @@
 //! The edge between the two centre points, which ends a row.
 //!
 //! Where the centre points may not touch, an entry is *void*: nothing reads it. Where both are
-//! claimed stones of one colour, their blocks merge, and the count moves to another entry.
+//! claimed stones of one colour, their blocks become one open block that is certainly whole. The
+//! vector holds that as the state with both centres open, less the state with that block severed:
+//!
+//! ```text
+//! one centre open     the count moves to two states with neither open: joined, and apart
+//! then                both ← 2 · both + neither,  neither ← −both
+//! ```
 
-use crate::go::engine::word::{Block, Colour, Kind, Stack, Word};
+use crate::go::engine::word::{Kind, Stack, Word};
 
-/// Which of the two centre blocks are closed. Two open ones are one block already.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Closed {
-    /// It joins the innermost open block.
-    Resting,
-    /// Likewise.
-    Moving,
-    /// They become a new open block.
-    Both,
+/// How a word takes part, whose centre has the colour of its innermost open block. In each way, that
+/// block ends up severed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Stitch {
+    /// The centre is in the block.
+    Open,
+    /// The centre's own block joins it.
+    Joined,
+    /// The centre's own block stays apart.
+    Apart,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Merge {
-    pub colour: Colour,
-    pub closed: Closed,
-}
+impl Stitch {
+    pub const COUNT: usize = 3;
 
-impl Merge {
-    pub const COUNT: usize = 6;
-
-    pub fn index(self) -> usize {
-        2 * self.closed as usize + self.colour as usize
-    }
-
-    pub fn stack_after(self, stack: Stack) -> Stack {
-        if self.closed == Closed::Both { stack.push(self.colour) } else { stack }
-    }
-
-    /// The merges that a word of `points` points can take part in while it rests, and what it becomes.
-    /// No stack is deeper than `depth`.
-    pub fn of_word(word: Word, points: usize, stack: Stack, depth: usize) -> Vec<(Self, Word)> {
+    /// The stitches of a word of `points` points, and what each makes of it.
+    pub fn of_word(word: Word, points: usize, stack: Stack) -> Vec<(Self, Word)> {
         let Some(Kind::Claimed(colour)) = word.colouring.last(points) else { return Vec::new() };
-        let (centre, merge) = (points - 1, |closed| Self { colour, closed });
+        let Some(innermost) = stack.pop(colour).map(Stack::depth) else { return Vec::new() };
+        let centre = points - 1;
         if word.links.on >> centre & 1 == 1 {
-            return vec![(merge(Closed::Moving), word)];
+            return vec![(Self::Open, word.severed(innermost))];
         }
-        let innermost = stack.pop(colour).and(word.links.open_blocks().last());
-        let joined = innermost.map(|block| (merge(Closed::Resting), word.joined(centre, block)));
-        let opened = (stack.depth() < depth)
-            .then(|| (merge(Closed::Both), word.joined(centre, Block::BEYOND)));
-        joined.into_iter().chain(opened).collect()
-    }
-
-    /// The same merge, if the other half were resting.
-    pub fn mirrored(self) -> Self {
-        let closed = match self.closed {
-            Closed::Resting => Closed::Moving,
-            Closed::Moving => Closed::Resting,
-            Closed::Both => Closed::Both,
-        };
-        Self { closed, ..self }
+        let joined = word.joined(centre, word.open_block(innermost));
+        vec![(Self::Joined, joined.severed(innermost)), (Self::Apart, word.severed(innermost))]
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::go::engine::word::{Colouring, Links};
+    use crate::go::engine::word::{Colour, Colouring, Links};
 
     const BLACK: Kind = Kind::Claimed(Colour::Black);
 
@@ -74,17 +54,13 @@ mod tests {
     }
 
     #[test]
-    fn a_closed_centre_joins_or_opens_as_far_as_the_stack_allows() {
+    fn every_stitch_severs_the_innermost_open_block() {
         let one = Stack::EMPTY.push(Colour::Black);
-        let merges = |word, stack, depth| -> Vec<_> {
-            let merges = Merge::of_word(word, 3, stack, depth).into_iter();
-            merges.map(|(merge, word)| (merge.closed, word)).collect()
-        };
-        let (joined, opened) = (word(0b100, 0b101), word(0, 0b101));
-        assert_eq!(merges(word(0, 0), Stack::EMPTY, 3), [(Closed::Both, word(0, 0b100))]);
-        assert_eq!(merges(word(0, 1), one, 2), [(Closed::Resting, joined), (Closed::Both, opened)]);
-        assert_eq!(merges(word(0, 1), one, 1), [(Closed::Resting, joined)]);
-        assert_eq!(merges(joined, one, 3), [(Closed::Moving, joined)]);
-        assert_eq!(Merge::of_word(word(0, 0), 2, Stack::EMPTY, 2), []);
+        let (joined, apart) = (word(0b100, 1), word(0, 0));
+        let both = [(Stitch::Joined, joined), (Stitch::Apart, apart)];
+        assert_eq!(Stitch::of_word(word(0, 1), 3, one), both);
+        assert_eq!(Stitch::of_word(word(0b100, 0b101), 3, one), [(Stitch::Open, joined)]);
+        assert_eq!(Stitch::of_word(apart, 3, Stack::EMPTY), []);
+        assert_eq!(Stitch::of_word(word(0, 1), 2, one), []);
     }
 }

@@ -1,10 +1,11 @@
 //! A tile's words in *bands* of one word a lane, and how counts move between its bands.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::seam::Merge;
+use super::seam::Stitch;
 use super::tiling::TileOutline;
 use crate::go::engine::word::{Channel, Colouring, Kind, Stack, Word};
 
@@ -16,8 +17,8 @@ pub type LaneSet = u32;
 
 pub struct Tile {
     pub owner: usize,
-    /// Bands by the depth of their stack. Effects lead from each level to the one before it.
-    pub levels: Vec<Vec<Band>>,
+    /// Deepest stack first, so that effects and stitches lead to later bands.
+    pub bands: Vec<Band>,
 }
 
 /// It runs the program of its canonical stack, so `touching` and `feeds` have that stack's colours.
@@ -27,16 +28,16 @@ pub struct Band {
     pub row: usize,
     /// For each kind of the other half's centre point, the lanes that may touch it.
     pub touching: [LaneSet; Kind::ALL.len()],
-    /// From the next deeper level, ordered by channel.
+    /// Ordered by channel.
     pub feeds: Vec<(Channel, Link)>,
-    /// To this level or the next deeper one, at the seam.
-    pub merges: Vec<(Merge, Link)>,
+    /// Ordered by stitch.
+    pub stitches: Vec<(Stitch, Link)>,
 }
 
 /// Lanes that move together from one band to another, and so share an addition.
 #[derive(Clone, Copy)]
 pub struct Link {
-    /// The other band's place in its level.
+    /// The other band's place in the tile.
     pub band: u32,
     /// The target's lane `i` gets the source's lane `i + shift`.
     pub shift: i8,
@@ -68,13 +69,12 @@ impl Tile {
                 by_stack.entry(pattern.stack).or_default().extend(words);
             }
         }
-        let mut levels: Vec<Vec<Band>> = Vec::new();
+        let mut bands = Vec::new();
         let mut slots = Vec::new();
         let mut places = Vec::new();
-        for (&stack, words) in &by_stack {
-            levels.resize_with(stack.depth() + 1, Vec::new);
+        for (&stack, words) in by_stack.iter().rev() {
             for words in words.chunks(lanes) {
-                let band = levels[stack.depth()].len();
+                let band = bands.len();
                 places.extend(words.iter().enumerate().map(|(lane, &it)| (it, stack, band, lane)));
                 slots.extend((0..lanes).map(|lane| words.get(lane).copied()));
                 // Where a half has no points, there is no seam.
@@ -87,8 +87,8 @@ impl Tile {
                         .map(|(it, lane)| LaneSet::from(fits(it, kind)) << lane)
                         .sum()
                 });
-                let (feeds, merges) = Default::default();
-                levels[stack.depth()].push(Band { stack, row: 0, touching, feeds, merges });
+                let (feeds, stitches) = Default::default();
+                bands.push(Band { stack, row: 0, touching, feeds, stitches });
             }
         }
 
@@ -96,27 +96,32 @@ impl Tile {
             places.iter().map(|&(word, _, band, lane)| (word.packed(), (band, lane))).collect();
         for (word, stack, band, lane) in places {
             for effect in stack.effects() {
-                let (target, fed) = place_of[&word.after(effect).packed()];
-                let feeds = &mut levels[stack.depth() - 1][target].feeds;
                 let channel = if stack.after(effect).is_canonical() {
                     effect.channel()
                 } else {
                     effect.channel().swapped()
                 };
-                link(feeds, channel, band, lane as i8 - fed as i8, fed);
+                for new in word.after(effect) {
+                    let (target, fed) = place_of[&new.packed()];
+                    link(&mut bands[target].feeds, channel, band, lane as i8 - fed as i8, fed);
+                }
             }
-            for (merge, merged) in Merge::of_word(word, points, stack, depth) {
-                let (target, fed) = place_of[&merged.packed()];
-                let merges = &mut levels[stack.depth()][band].merges;
-                link(merges, merge, target, lane as i8 - fed as i8, lane);
+            for (stitch, new) in Stitch::of_word(word, points, stack) {
+                let (target, fed) = place_of[&new.packed()];
+                link(&mut bands[band].stitches, stitch, target, lane as i8 - fed as i8, lane);
             }
         }
-        levels.iter_mut().flatten().for_each(|band| band.feeds.sort_by_key(|feed| feed.0));
-        (Self { owner: outline.owner, levels }, slots)
+        for band in &mut bands {
+            band.feeds.sort_by_key(|it| it.0);
+            band.stitches.sort_by_key(|it| it.0);
+        }
+        (Self { owner: outline.owner, bands }, slots)
     }
 
-    pub fn bands(&self) -> impl Iterator<Item = &Band> {
-        self.levels.iter().flatten()
+    /// The bands whose stacks have this depth.
+    pub fn level(&self, depth: usize) -> Range<usize> {
+        let from = |depth| self.bands.partition_point(|band| band.stack.depth() >= depth);
+        from(depth + 1)..from(depth)
     }
 }
 

@@ -102,7 +102,7 @@ mod tests {
                 let tiles = tables.half(resting).tiles.iter();
                 let bands = tiles
                     .filter(|it| it.owner == patch.owners[resting as usize])
-                    .flat_map(|it| it.bands());
+                    .flat_map(|it| &it.bands);
                 let mut squares: Vec<_> =
                     bands.flat_map(|it| patch.squares(resting, it, lanes)).flatten().collect();
                 squares.sort_unstable();

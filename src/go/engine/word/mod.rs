@@ -2,6 +2,10 @@
 //!
 //! The frontier is cut in the middle, and each half is read from the edge inwards as a *word*:
 //! a colouring, and the links between its claimed stones.
+//!
+//! An open block stands for two cases at once: the block is whole, or it is *severed* into one on
+//! each side of the cut. If one side's part leaves the frontier, a string is finished in the second
+//! case only, so the two cancel and the other side need not hear of it.
 
 mod colouring;
 mod links;
@@ -41,7 +45,8 @@ pub enum Outcome {
     Plain,
     /// A claimed string left the frontier for good, which changes the sign of the count.
     Finished,
-    Crossing(Effect),
+    /// The open block at this depth and the next became one.
+    Merged(usize),
 }
 
 impl Word {
@@ -70,8 +75,8 @@ impl Word {
         self.blocks() as usize == self.colouring.runs().count()
     }
 
-    /// Replaces the frontier's `point` by a point of this `kind` below it, if the rule allows.
-    /// `beside` is the neighbour, on either side, that has already moved down.
+    /// Replaces the frontier's `point` by a point of this `kind` below it, unless that breaks the
+    /// rule or cancels the count. `beside` is the neighbour, on either side, that has already moved down.
     ///
     /// ```text
     ///   ·    ·     up  ·  ·  │      old row
@@ -91,28 +96,36 @@ impl Word {
             if rest.is_empty() {
                 outcome = Outcome::Finished;
             } else if rest == Block::BEYOND {
-                let depth = self.links.depth_of(Block::point(point));
-                outcome = Outcome::Crossing(Effect::Close(depth, colouring.colour(point)));
+                return None;
             }
         }
         if let Some(beside) = beside.filter(|&it| kind.is_claimed() && colouring.kind(it) == kind) {
             let (outer, inner) = (links.block(point.min(beside)), links.block(point.max(beside)));
             if outer != inner && outer.is_open() && inner.is_open() {
-                outcome = Outcome::Crossing(Effect::Merge(links.depth_of(outer)));
+                outcome = Outcome::Merged(links.depth_of(outer));
             }
             links = links.with(outer.union(inner));
         }
         Some((Self { colouring: colouring.with(point, kind), links }, outcome))
     }
 
-    /// The word after a step in the other half.
-    pub fn after(self, effect: Effect) -> Self {
-        let open = |depth| self.links.open_blocks().nth(depth).expect("the stack is this deep");
-        let block = match effect {
-            Effect::Close(depth, _) => open(depth).without(Block::BEYOND),
-            Effect::Merge(depth) => open(depth).union(open(depth + 1)),
-        };
-        Self { links: self.links.with(block), ..self }
+    /// The words that take over the count after a step in the other half.
+    pub fn after(self, effect: Effect) -> Vec<Self> {
+        let (Effect::Merge(at) | Effect::Sever(at, _)) = effect;
+        let merged = self.joined(self.open_block(at).first(), self.open_block(at + 1));
+        match effect {
+            Effect::Merge(_) => vec![merged, self.severed(at), self.severed(at + 1)],
+            Effect::Sever(..) => vec![merged.severed(at), self.severed(at).severed(at)],
+        }
+    }
+
+    pub fn open_block(self, depth: usize) -> Block {
+        self.links.open_blocks().nth(depth).expect("the stack is this deep")
+    }
+
+    /// The word once the open block at this depth ends short of the cut.
+    pub fn severed(self, depth: usize) -> Self {
+        Self { links: self.links.with(self.open_block(depth).without(Block::BEYOND)), ..self }
     }
 
     /// The word once the block of `point` is joined to `other`.

@@ -53,28 +53,39 @@ impl Stack {
         Colour::BOTH[usize::from(self.0 >> (self.depth() - 1 - depth) & 1)]
     }
 
-    /// Everything that a step in one half can do to the other half under this stack.
-    pub fn effects(self) -> impl Iterator<Item = Effect> {
-        let closes = (0..self.depth()).map(move |at| Effect::Close(at, self.colour(at)));
-        let alike = move |&at: &usize| self.colour(at - 1) == self.colour(at);
-        closes.chain((1..self.depth()).filter(alike).map(|at| Effect::Merge(at - 1)))
+    /// Once the block at this depth no longer crosses the cut.
+    pub fn without(self, depth: usize) -> Self {
+        let inner = self.depth() - 1 - depth;
+        Self(self.0 >> (inner + 1) << inner | self.0 & ((1 << inner) - 1))
     }
 
-    /// Either effect takes one block off the stack.
+    /// The depths of the blocks that can merge with the next.
+    pub fn merges(self) -> impl Iterator<Item = usize> {
+        (0..self.depth().saturating_sub(1))
+            .filter(move |&at| self.colour(at) == self.colour(at + 1))
+    }
+
+    /// Everything that a step in one half can do to the other half under this stack.
+    pub fn effects(self) -> impl Iterator<Item = Effect> {
+        self.merges().flat_map(move |at| [Effect::Merge(at), Effect::Sever(at, self.colour(at))])
+    }
+
     pub fn after(self, effect: Effect) -> Self {
-        let (Effect::Close(at, _) | Effect::Merge(at)) = effect;
-        let inner = self.depth() - 1 - at;
-        Self(self.0 >> (inner + 1) << inner | self.0 & ((1 << inner) - 1))
+        match effect {
+            Effect::Merge(at) => self.without(at),
+            Effect::Sever(at, _) => self.without(at).without(at),
+        }
     }
 }
 
-/// What a step in the moving half does to the resting half.
+/// What the moving half does to the resting half by merging an open block with the next. A merge
+/// has both effects.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Effect {
-    /// The open block at this depth no longer crosses the cut.
-    Close(usize, Colour),
-    /// The open block at this depth and the next become one.
+    /// One open block is left of the two from this depth on.
     Merge(usize),
+    /// Neither is left, and the count changes sign.
+    Sever(usize, Colour),
 }
 
 /// An effect as a small number. With the stack after the effect, it determines the stack before.
@@ -82,6 +93,10 @@ pub enum Effect {
 pub struct Channel(pub u8);
 
 impl Channel {
+    pub fn subtracts(self) -> bool {
+        self.0 % 3 != 2
+    }
+
     pub fn swapped(self) -> Self {
         Self(self.0 - self.0 % 3 + [1, 0, 2][usize::from(self.0 % 3)])
     }
@@ -90,7 +105,7 @@ impl Channel {
 impl Effect {
     pub fn channel(self) -> Channel {
         Channel(match self {
-            Self::Close(at, colour) => 3 * at as u8 + colour as u8,
+            Self::Sever(at, colour) => 3 * at as u8 + colour as u8,
             Self::Merge(at) => 3 * at as u8 + 2,
         })
     }

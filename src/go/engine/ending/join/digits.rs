@@ -6,11 +6,10 @@ use fearless_simd::Simd;
 use crate::go::engine::arithmetic::{Arithmetic, Lanes};
 use crate::go::engine::vector::Line;
 
-/// How the vector holds its entries. Residues have one plane, and 0 for both numbers of bits.
+/// How the vector holds its entries. Residues have 0 for both.
 #[derive(Clone, Copy)]
 pub struct Entries {
     pub bits: usize,
-    pub planes: usize,
     pub digit_bits: usize,
 }
 
@@ -39,20 +38,27 @@ impl Cutting {
 }
 
 impl<S: Simd, A: Arithmetic> Lanes<S, A> {
-    /// Turns planes into true digits, in place. Each takes so many `lines`.
+    /// Spreads some `planes` over all the places, as narrow digits. Each takes so many `lines`. A
+    /// negative entry becomes its complement, which adds up the same.
     #[inline(always)]
-    pub fn cut(self, buffer: &mut [Line], lines: usize, cutting: Cutting) {
+    pub fn carry(self, buffer: &mut [Line], lines: usize, planes: usize, cutting: Cutting) {
         for line in 0..lines {
             let mut rest = self.zero();
             for place in 0..cutting.places {
                 let digit = &mut buffer[place * lines + line];
-                if place < cutting.entries.planes {
+                if place < planes {
                     rest += self.get(digit);
                 }
                 self.set(digit, self.arithmetic.low_digit(rest));
                 rest = self.arithmetic.carry(rest);
             }
         }
+    }
+
+    /// Turns sums of narrow digits into true digits, in place.
+    #[inline(always)]
+    pub fn cut(self, buffer: &mut [Line], lines: usize, cutting: Cutting) {
+        self.carry(buffer, lines, cutting.places, cutting);
         if cutting.digits < cutting.places {
             self.widen(buffer, lines, cutting);
         }
@@ -104,7 +110,7 @@ mod tests {
         };
         for (case, simd) in crate::Simd::available().into_iter().cycle().take(300).enumerate() {
             let (planes, digit_bits) = (1 + case % 7, random.usize(33..=52));
-            let entries = Entries { bits: (planes - 1) * digit_bits + 63, planes, digit_bits };
+            let entries = Entries { bits: (planes - 1) * digit_bits + 63, digit_bits };
             let cutting = Cutting::new(entries, 1 << random.u32(..20), 1 << random.u32(3..20));
             // Lower planes may have either sign.
             let mut stored: Vec<_> = (1..planes).map(|_| random.i64(-1 << 62..1 << 62)).collect();
@@ -114,7 +120,10 @@ mod tests {
                 *line = bytemuck::must_cast([plane; 8]);
             }
             let arithmetic = Digits::new(digit_bits);
-            dispatch!(simd, simd => Lanes { simd, arithmetic }.cut(&mut buffer, 1, cutting));
+            dispatch!(simd, simd => {
+                Lanes { simd, arithmetic }.carry(&mut buffer, 1, planes, cutting);
+                Lanes { simd, arithmetic }.cut(&mut buffer, 1, cutting);
+            });
             let digit = |&line: &Line| bytemuck::must_cast::<_, [i64; 8]>(line)[case % 8];
             let digits: Vec<_> = buffer[..cutting.digits].iter().map(digit).collect();
             assert!(digits.iter().all(|digit| digit >> cutting.digit_bits == 0));

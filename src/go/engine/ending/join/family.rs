@@ -4,7 +4,10 @@
 //! skeleton and last kind. A *family* is a group's words in one half: with or without the colours
 //! swapped, and with one kind on the centre point, if the half has that.
 
+use std::ops::Range;
+
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
 use crate::go::engine::tables::{Half, Side, Tables};
 use crate::go::engine::word::{Colour, Colouring, Kind, Links, Skeleton, Stack, Word};
@@ -64,6 +67,8 @@ pub struct Member {
     pub runs: [Runs; 2],
     /// For each colouring, where the word or its colour swap is on its shelf.
     pub positions: Vec<u32>,
+    /// For each open block, the member in which it is severed.
+    pub severed: Vec<u32>,
 }
 
 pub struct Family {
@@ -82,20 +87,24 @@ impl Family {
         let mut patterns = Skeleton::of(first).patterns();
         patterns.retain(|pattern| pattern.stack.depth() <= outer_points);
         patterns.sort_by_key(|pattern| pattern.stack);
-        let members = patterns.into_iter().map(|pattern| Member {
+        let numbers: FxHashMap<_, _> = patterns.iter().map(|it| it.dress(first)).zip(0..).collect();
+        let members = patterns.iter().map(|pattern| Member {
             stack: pattern.stack,
             runs: Colour::BOTH.map(|colour| Runs::of(pattern.dress(first), outer_points, colour)),
             positions: colourings
                 .iter()
                 .map(|it| half.position(pattern.dress(it.canonical())) as u32)
                 .collect(),
+            severed: (0..pattern.stack.depth())
+                .map(|depth| numbers[&pattern.dress(first).severed(depth)])
+                .collect(),
         });
         Self { swapped, last: first.last(half.points), members: members.collect() }
     }
 
-    pub fn with_stack(&self, stack: Stack) -> &[Member] {
-        let rest = &self.members[self.members.partition_point(|it| it.stack < stack)..];
-        &rest[..rest.partition_point(|it| it.stack == stack)]
+    pub fn with_stack(&self, stack: Stack) -> Range<usize> {
+        self.members.partition_point(|it| it.stack < stack)
+            ..self.members.partition_point(|it| it.stack <= stack)
     }
 }
 

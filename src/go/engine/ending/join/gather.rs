@@ -96,7 +96,7 @@ impl Batch {
 }
 
 impl<S: Simd, A: Arithmetic> Lanes<S, A> {
-    /// Fills `into` with true digits. Spare lanes are zero.
+    /// Fills `into` with the true digits of entries for whole blocks. Spare lanes are zero.
     #[inline(always)]
     pub fn gather(self, from: &Factor, batch: &Batch, into: &mut [Line]) {
         // Which of the board's sides each half of this vector lies on.
@@ -126,6 +126,20 @@ impl<S: Simd, A: Arithmetic> Lanes<S, A> {
                 );
             }
             if A::HAS_DIGITS {
+                self.carry(buffer, batch.lines, from.planes.len(), batch.cutting);
+            }
+        }
+        let (stride, len) = (batch.stride(), batch.cutting.places * batch.lines);
+        for &[whole, severed] in &from.states.severings {
+            let (before, whole) = into.split_at_mut(whole as usize * stride);
+            for (sum, line) in
+                before[severed as usize * stride..][..len].iter_mut().zip(&whole[..len])
+            {
+                self.set(sum, self.add(self.get(sum), self.get(line)));
+            }
+        }
+        if A::HAS_DIGITS {
+            for buffer in into.chunks_exact_mut(stride) {
                 self.cut(buffer, batch.lines, batch.cutting);
             }
         }

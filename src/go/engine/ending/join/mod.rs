@@ -97,11 +97,8 @@ impl Join {
         // Mirror images count the same, unless only one half has the centre of a shared row.
         let symmetric = turned || tables.cut.is_even();
         let meetings = patches.iter().flat_map(|&views| meetings(groups, views, symmetric));
-        let entries = Entries {
-            bits: joining.entry_bits,
-            planes: patches.first().map_or(0, |[view, _]| view.planes.len()),
-            digit_bits: joining.numbers.digit_bits(),
-        };
+        let entries =
+            Entries { bits: joining.entry_bits, digit_bits: joining.numbers.digit_bits() };
         let gluer = |_| Gluer::new(joining.numbers, tables.lanes(), entries);
         let mut gluers: Vec<_> = (0..joining.threads).map(gluer).collect();
         share_out(&mut gluers, meetings.take_while(|_| !job.is_cancelled()), |gluer, meeting| {

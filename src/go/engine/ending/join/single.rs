@@ -114,9 +114,9 @@ mod tests {
                 right: &[],
             };
             let [xs, ys] = [count, count + 7].map(|count| States {
-                facing: Facing::Upright,
                 list: (0..count).map(|_| state()).collect(),
                 stones,
+                ..States::new(Facing::Upright)
             });
             let y: Vec<_> = ys.list.iter().map(|_| random.i64(-1 << 50..1 << 50)).collect();
             let plain = xs.list.iter().map(|s| {

@@ -30,6 +30,9 @@ pub struct States<'a> {
     pub list: Vec<State<'a>>,
     /// The runs of each colour on the shared frontier.
     pub stones: [usize; 2],
+    /// A state, and the same with one block severed. Adding the first's entry to the second's, pair
+    /// after pair, leaves entries that count whole blocks only.
+    pub severings: Vec<[u32; 2]>,
 }
 
 /// How the centre of the frontier takes part.
@@ -45,7 +48,7 @@ pub enum Centre {
 
 impl<'a> States<'a> {
     pub fn new(facing: Facing) -> Self {
-        Self { facing, list: Vec::new(), stones: [0; 2] }
+        Self { facing, list: Vec::new(), stones: [0; 2], severings: Vec::new() }
     }
 
     /// Adds the states of two families, whose entries are in `patch`.
@@ -65,41 +68,61 @@ impl<'a> States<'a> {
             Some((Kind::Claimed(left), Kind::Claimed(right))) if left == right => Some(left),
             _ => None,
         };
-        let possible = |member: &&Member| {
+        let possible = |member: &Member| {
             merged
                 .map(|colour| member.runs[colour as usize])
                 .is_none_or(|it| it.links.on >> (it.count - 1) == 1)
         };
-        for same_stack in left.members.chunk_by(|a, b| a.stack == b.stack) {
-            let stack = same_stack[0].stack;
-            let matrix = patch.matrix(if left.swapped { stack.swapped() } else { stack });
+        // A state's number is its left member's row plus its right member's column.
+        let (mut rows, mut columns) =
+            (vec![None; left.members.len()], vec![0; right.members.len()]);
+        let (first, mut members) = (self.list.len() as u32, Vec::new());
+        for (u, row) in left.members.iter().zip(&mut rows).filter(|it| possible(it.0)) {
+            let matrix = patch.matrix(if left.swapped { u.stack.swapped() } else { u.stack });
             let start = matrix.start + if left.swapped == right.swapped { 0 } else { matrix.swaps };
-            for u in same_stack.iter().filter(possible) {
-                for v in right.with_stack(stack).iter().filter(possible) {
-                    let mut negative = false;
-                    let partitions = Colour::BOTH.map(|colour| {
-                        let (u, v) = (u.runs[colour as usize], v.runs[colour as usize]);
-                        let (mut runs, centre_run) = match self.facing {
-                            Facing::Upright => (u.then(v), u.count),
-                            Facing::Turned => (v.then(u), v.count.wrapping_sub(1)),
-                        };
-                        if centre == Centre::Private && right.last == Some(Kind::Claimed(colour)) {
-                            (runs, negative) = runs.without(centre_run);
-                        }
-                        self.stones[colour as usize] = runs.count;
-                        signs.table(runs.count).number(runs.links)
-                    });
-                    let (left, right) = (&u.positions, &v.positions);
-                    self.list.push(State {
-                        partitions,
-                        negative,
-                        start,
-                        row_len: matrix.row_len,
-                        left,
-                        right,
-                    });
-                }
+            *row = Some(self.list.len() as u32);
+            let partners = right.with_stack(u.stack).filter(|&it| possible(&right.members[it]));
+            for (index, column) in partners.zip(0..) {
+                let v = &right.members[index];
+                let (partitions, negative) = self.partitions([u, v], right.last, centre, signs);
+                let (left, right, row_len) = (&u.positions, &v.positions, matrix.row_len);
+                self.list.push(State { partitions, negative, start, row_len, left, right });
+                columns[index] = column;
+                members.push([u, v]);
             }
         }
+        // Inner blocks go first, so that outer ones keep their depth. Short stacks go first, so
+        // that a state gives before it takes.
+        for depth in (0..members.last().map_or(0, |[u, _]| u.stack.depth())).rev() {
+            let deep = members.partition_point(|[u, _]| u.stack.depth() <= depth);
+            for (pair, state) in members[deep..].iter().zip(first + deep as u32..) {
+                let [u, v] = pair.map(|it| it.severed[depth] as usize);
+                self.severings.extend(rows[u].map(|row| [state, row + columns[v]]));
+            }
+        }
+    }
+
+    /// What two members make of the shared frontier, and whether they finish a string beside it.
+    fn partitions(
+        &mut self,
+        [u, v]: [&Member; 2],
+        last: Option<Kind>,
+        centre: Centre,
+        signs: &Signs,
+    ) -> ([Partition; 2], bool) {
+        let mut negative = false;
+        let partitions = Colour::BOTH.map(|colour| {
+            let (u, v) = (u.runs[colour as usize], v.runs[colour as usize]);
+            let (mut runs, centre_run) = match self.facing {
+                Facing::Upright => (u.then(v), u.count),
+                Facing::Turned => (v.then(u), v.count.wrapping_sub(1)),
+            };
+            if centre == Centre::Private && last == Some(Kind::Claimed(colour)) {
+                (runs, negative) = runs.without(centre_run);
+            }
+            self.stones[colour as usize] = runs.count;
+            signs.table(runs.count).number(runs.links)
+        });
+        (partitions, negative)
     }
 }

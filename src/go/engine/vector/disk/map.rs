@@ -5,13 +5,19 @@ use dashu_int::IBig;
 use super::division::Division;
 use crate::go::engine::route::Position;
 use crate::go::engine::tables::Side;
-use crate::go::record::{Decoder, Encoder};
+use crate::go::record::{self, Decoder, Encoder};
 
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct Piece {
+    /// The format that it was written in.
+    pub format: u32,
     pub checksum: u64,
     /// Empty until it is first written.
     pub blocks: Vec<u32>,
+}
+
+impl Piece {
+    pub const NEW: Self = Self { format: record::VERSION, checksum: 0, blocks: Vec::new() };
 }
 
 pub struct Map {
@@ -25,7 +31,7 @@ pub struct Map {
 
 impl Map {
     pub fn new(division: &Division, planes: usize) -> Self {
-        let pieces = vec![Piece::default(); division.piece([0, 0], planes)];
+        let pieces = vec![Piece::NEW; division.piece([0, 0], planes)];
         Self { leg: [Position::START; 2], rounds_done: 0, sum: IBig::ZERO, pieces }
     }
 
@@ -48,13 +54,14 @@ impl Map {
         out.number(self.rounds_done as u64);
         out.bytes(&self.sum.to_le_bytes());
         for piece in &self.pieces {
+            out.number(piece.format.into());
             out.number(piece.checksum);
             out.bytes(bytemuck::cast_slice(&piece.blocks));
         }
         out.0
     }
 
-    pub fn decode(bytes: &[u8], division: &Division, planes: usize) -> Option<Self> {
+    pub fn decode(bytes: &[u8], format: u32, division: &Division, planes: usize) -> Option<Self> {
         let mut bytes = Decoder(bytes);
         let mut map = Self::new(division, planes);
         for position in &mut map.leg {
@@ -64,6 +71,7 @@ impl Map {
         map.rounds_done = bytes.number().filter(|&it| it <= division.owners as u64)? as usize;
         map.sum = IBig::from_le_bytes(bytes.bytes()?);
         for (index, piece) in map.pieces.iter_mut().enumerate() {
+            piece.format = if format == 2 { format } else { bytes.number()?.try_into().ok()? };
             piece.checksum = bytes.number()?;
             piece.blocks =
                 bytes.bytes()?.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect();

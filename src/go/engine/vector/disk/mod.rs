@@ -75,9 +75,11 @@ impl Disk {
     /// Goes on from the saved map, and returns the leg that was in hand.
     pub fn resume(&mut self) -> Result<[Position; 2], Fault> {
         let Store { scratch, division, planes, prefix, file, map } = &mut self.store;
-        let payload = record::Reader::open(&scratch.map, scratch.board)?.rest(u64::MAX)?;
-        let saved =
-            payload.strip_prefix(&prefix[..]).and_then(|it| Map::decode(it, division, *planes));
+        let reader = record::Reader::open(&scratch.map, scratch.board)?;
+        let (format, payload) = (reader.version, reader.rest(u64::MAX)?);
+        let saved = payload
+            .strip_prefix(&prefix[..])
+            .and_then(|it| Map::decode(it, format, division, *planes));
         *map = saved.ok_or_else(|| Fault::damaged(&scratch.map, "is for another layout"))?;
         if file.len() < division.offset(division.capacity(*planes)) {
             return Err(Fault::damaged(&scratch.vector, "is missing or cut off"));
@@ -93,12 +95,13 @@ impl Disk {
         if self.store.map.leg == leg { self.store.map.rounds_done } else { 0 }
     }
 
-    /// Sums `work` over the rounds, of which those that were saved before are not done again.
+    /// Sums `work` over the rounds, of which those that were saved before are not done again. It
+    /// gets a round's number, its patches, the format that each was written in, and their lines.
     pub fn traverse(
         &mut self,
         tables: &Tables,
         Traversal { leg, rounds, planes: [read, written], stop }: Traversal,
-        mut work: impl FnMut(usize, &Placement, &mut [Line]) -> Result<IBig, Error>,
+        mut work: impl FnMut(usize, &Placement, &[u32], &mut [Line]) -> Result<IBig, Error>,
     ) -> Result<IBig, Fault> {
         let Self { store, buffers: [current, other] } = self;
         if std::mem::replace(&mut store.map.leg, leg) != leg {
@@ -121,6 +124,7 @@ impl Disk {
             !stopped
         }) {
             let placement = place(round);
+            let formats = store.formats(&placement);
             let transfer = || {
                 if let Some((placement, share)) = unsaved.take() {
                     store.commit(&placement, written, other, share)?;
@@ -131,7 +135,7 @@ impl Disk {
                 let transfer = thread::Builder::new().spawn_scoped(scope, transfer);
                 let transfer = transfer
                     .map_err(|it| Error::NoThreads { threads: 1, cause: it.to_string() })?;
-                let share = work(round, &placement, current);
+                let share = work(round, &placement, &formats, current);
                 transfer.join().expect("I/O does not panic")?;
                 Ok::<_, Fault>(share?)
             })?;

@@ -45,7 +45,7 @@ impl Store {
         let Self { division, map, scratch, .. } = self;
         let pieces = pieces(division, placement, planes, buffer);
         self.file.for_each(pieces, |handle, (piece, bytes)| {
-            let Piece { checksum, blocks } = &map.pieces[piece];
+            let Piece { checksum, blocks, .. } = &map.pieces[piece];
             for (offset, range) in extents(division, blocks, bytes.len()) {
                 handle
                     .read(offset, &mut bytes[range])
@@ -54,6 +54,11 @@ impl Store {
             let sound = bytes.is_empty() || !blocks.is_empty() && xxh3_64(bytes) == *checksum;
             if sound { Ok(()) } else { Err(Fault::damaged(&scratch.vector, "fails its checksum")) }
         })
+    }
+
+    pub fn formats(&self, placement: &Placement) -> Vec<u32> {
+        let lowest = |index| self.division.piece(placement.patch(index).owners, 0);
+        (0..placement.len()).map(|index| self.map.pieces[lowest(index)].format).collect()
     }
 
     /// Records that a round is done, with its share of a count and the planes that it changed.
@@ -71,7 +76,10 @@ impl Store {
         let place = |&(piece, _): &(usize, _)| {
             (
                 piece,
-                Piece { checksum: 0, blocks: free.by_ref().take(division.blocks(piece)).collect() },
+                Piece {
+                    blocks: free.by_ref().take(division.blocks(piece)).collect(),
+                    ..Piece::NEW
+                },
             )
         };
         let mut placed: Vec<_> = pieces.iter().map(place).collect();
