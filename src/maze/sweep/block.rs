@@ -50,34 +50,43 @@ impl<'a, W: Word> Rows<'a, W> {
         Self { strip, blocks: layer.iter(), places: 0..0, counts: &[] }
     }
 
-    /// The rows of the tile from place `j`, with `zeros` for each that the layer does not hold, or
-    /// `None` if that is all of them. `j` may not go back.
+    /// The rows of the tile from place `j`, unless the layer holds none of them. If they are not
+    /// side by side, they are put together in `spare`. `j` may not go back.
     #[inline(always)]
-    pub fn tile<const ROWS: usize>(&mut self, j: usize, zeros: &'a [W]) -> Option<[&'a [W]; ROWS]> {
-        let (width, mut rows) = (zeros.len(), [zeros; ROWS]);
-        if self.places.start <= j && j + ROWS <= self.places.end {
-            let counts = &self.counts[(j - self.places.start) * width..][..ROWS * width];
-            rows.iter_mut().zip(counts.chunks_exact(width)).for_each(|(row, held)| *row = held);
-            return Some(rows);
+    pub fn tile<'b>(&mut self, j: usize, width: usize, spare: &'b mut [W]) -> Option<&'b [W]>
+    where
+        'a: 'b,
+    {
+        let rows = spare.len() / width;
+        if self.places.end <= j {
+            self.seek(j);
         }
-        let mut is_held = false;
-        for (row, j) in rows.iter_mut().zip(j..) {
-            if let Some(counts) = self.row(j, width) {
-                (*row, is_held) = (counts, true);
+        if self.places.start <= j && j + rows <= self.places.end {
+            return Some(&self.counts[(j - self.places.start) * width..][..spare.len()]);
+        }
+        if j + rows <= self.places.start {
+            return None;
+        }
+        for (row, j) in spare.chunks_exact_mut(width).zip(j..) {
+            self.seek(j);
+            match j.checked_sub(self.places.start) {
+                Some(index) => row.copy_from_slice(&self.counts[index * width..][..width]),
+                None => row.fill(W::default()),
             }
         }
-        is_held.then_some(rows)
+        Some(spare)
     }
 
-    #[inline(always)]
-    fn row(&mut self, j: usize, width: usize) -> Option<&'a [W]> {
+    /// Moves on to the first piece that ends after `j`. If there is none, it starts out of reach.
+    fn seek(&mut self, j: usize) {
         while self.places.end <= j {
-            let block = self.blocks.next()?;
+            let Some(block) = self.blocks.next() else {
+                return self.places = usize::MAX..usize::MAX;
+            };
             if let Some(piece) = block.pieces.get(self.strip) {
                 (self.places, self.counts) = (piece.places.clone(), &block.counts[piece.offset..]);
             }
         }
-        Some(&self.counts[j.checked_sub(self.places.start)? * width..][..width])
     }
 }
 

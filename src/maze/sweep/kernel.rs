@@ -20,8 +20,8 @@ use super::sieve::Sieve;
 use crate::aligned::prefetch;
 
 pub(super) struct Tile<'a, W, V, const ROWS: usize, const WAYS: usize> {
-    /// For each row, its counts before the round.
-    pub before: [&'a [W]; ROWS],
+    /// Its counts before the round, row by row.
+    pub before: &'a [W],
     pub after: &'a mut [W],
     /// The counts of the row above.
     pub above: &'a mut ByLayer<[V; WAYS]>,
@@ -45,13 +45,11 @@ pub(super) fn advance<
     trips: impl Iterator<Item = Trip<'a, R, S, M, ROWS, WAYS>>,
 ) {
     let lanes = Vector::<R, S>::LEN;
-    let after = &mut after[..ROWS * WAYS * lanes];
+    let (before, after) = (&before[..ROWS * WAYS * lanes], &mut after[..ROWS * WAYS * lanes]);
     let mut counts = [[Vector::<R, S>::splat(simd, R::Word::default()); WAYS]; ROWS];
-    for (row, stored) in counts.iter_mut().zip(before) {
-        for (vector, stored) in row.iter_mut().zip(stored[..WAYS * lanes].chunks_exact(lanes)) {
-            prefetch(stored.as_ptr().wrapping_add(ROWS * WAYS * lanes));
-            *vector = Vector::<R, S>::from_slice(simd, stored);
-        }
+    for (vector, stored) in counts.as_flattened_mut().iter_mut().zip(before.chunks_exact(lanes)) {
+        prefetch(stored.as_ptr().wrapping_add(ROWS * WAYS * lanes));
+        *vector = Vector::<R, S>::from_slice(simd, stored);
     }
 
     for trip in trips {

@@ -15,6 +15,7 @@ use crate::maze::walk::NO_LETTER;
 pub(super) type Letters = [u8; MAX_LAYERS];
 
 /// Fills `batch` with the front walker's letters, from the place `first` on.
+#[inline(always)]
 pub(super) fn front(round: &Round, first: usize, batch: &mut [Letters]) {
     let codes = &round.walk.maze.codes[..];
     // Each place is in another row of the maze. A loop this short overlaps the cache misses.
@@ -32,10 +33,10 @@ pub(super) fn front(round: &Round, first: usize, batch: &mut [Letters]) {
 
 /// The back walker's letters for each slot of a strip, with the last layer first: this walker reads
 /// the maze backwards.
-pub(super) fn back(round: &Round, strip: usize) -> [Letters; MAX_WIDTH] {
+#[inline(always)]
+pub(super) fn back(round: &Round, strip: usize, batch: &mut [Letters; MAX_WIDTH]) {
     let (walk, width) = (round.walk, round.shape.width());
     let codes = &walk.maze.codes[..];
-    let mut batch = [[NO_LETTER; MAX_LAYERS]; MAX_WIDTH];
     for (place, k) in (strip * width..walk.height).take(width).enumerate() {
         let letters = &mut batch[round.shape.slot(place)];
         match first_of_run(round, k)
@@ -51,7 +52,6 @@ pub(super) fn back(round: &Round, strip: usize) -> [Letters; MAX_WIDTH] {
         }
     }
     walk.hide_walls(batch[..width].as_flattened_mut());
-    batch
 }
 
 /// Reorders the letters of some slots to go layer by layer. Interleaving the two halves moves the
@@ -82,6 +82,7 @@ fn first_of_run(round: &Round, place: usize) -> Option<usize> {
 }
 
 /// Reads one letter at a time. `mirror` turns a cell of the front walker's into this walker's.
+#[inline(never)]
 fn pick<'a>(
     letters: impl Iterator<Item = &'a mut u8>,
     round: &Round,

@@ -12,7 +12,7 @@ use super::ring::{Ring, Vector};
 use super::round::{MAX_LAYERS, Round};
 use super::shape::MAX_WIDTH;
 use super::sieve::Sieve;
-use crate::aligned::{OutOfMemory, filled};
+use crate::aligned::{OutOfMemory, filled, prefetch};
 use crate::maze::walk::NO_LETTER;
 
 /// Replaces each of the front walker's letters by its *rank*: the number of different letters above
@@ -83,19 +83,23 @@ impl<R: Ring, S: Simd, M, const ROWS: usize, const WAYS: usize> Trip<'_, R, S, M
 }
 
 impl<R: Ring, S: Simd, M: Sieve<R, S>, const WAYS: usize> Masks<R, S, M, WAYS> {
-    /// Blank masks for rows in which the front walker reads `front`.
+    /// Blank masks for as many rows as `front` has room for, from the place `first` on.
     pub fn new(
         simd: S,
         ring: R,
+        round: &Round,
+        first: usize,
         mut front: Vec<Letters>,
-        layers: usize,
     ) -> Result<Self, OutOfMemory> {
         let ranked = simd.vectorize(
             #[inline(always)]
-            || rank(simd, &mut front),
+            || {
+                letters::front(round, first, &mut front);
+                rank(simd, &mut front)
+            },
         );
         assert!(!cfg!(test) || front.iter().flatten().all(|&it| usize::from(it) < ranked.len()));
-        let trips = layers / R::TRIP;
+        let trips = round.layers / R::TRIP;
         let len = trips * ranked.len();
         let blank = M::new(simd, SimdMask::splat(simd, false));
         let sieves = filled(if R::folds_in(0) { 0 } else { len }, [blank; WAYS])?;
@@ -112,6 +116,7 @@ impl<R: Ring, S: Simd, M: Sieve<R, S>, const WAYS: usize> Masks<R, S, M, WAYS> {
         layers: Range<usize>,
     ) -> impl Iterator<Item = Trip<'_, R, S, M, ROWS, WAYS>> {
         let (ranks, letters) = (&self.ranks.as_chunks().0[tile], self.ranked.len());
+        ranks.iter().for_each(|row| prefetch(std::ptr::from_ref(row).wrapping_add(ROWS)));
         let (sieves, factors) = (self.sieves.as_ptr(), self.factors.as_ptr());
         let end = if layers.is_empty() { 0 } else { layers.end.div_ceil(R::TRIP).min(self.trips) };
         // The upper limit never applies, but it spares the kernel its bounds checks.
@@ -125,10 +130,13 @@ impl<R: Ring, S: Simd, M: Sieve<R, S>, const WAYS: usize> Masks<R, S, M, WAYS> {
 
     /// Makes the masks those of `strip`.
     pub fn fill(&mut self, round: &Round, strip: usize) {
-        let mut back = letters::back(round, strip);
         self.simd.vectorize(
             #[inline(always)]
-            || self.compare(&mut back),
+            || {
+                let back = &mut [[NO_LETTER; MAX_LAYERS]; MAX_WIDTH];
+                letters::back(round, strip, back);
+                self.compare(back);
+            },
         );
     }
 

@@ -7,7 +7,6 @@ use fearless_simd::prelude::*;
 
 use super::block::{Block, Strip};
 use super::kernel::{self, Tile};
-use super::letters;
 use super::masks::Masks;
 use super::plan::CACHED_PLACES;
 use super::ring::{Ring, Vector};
@@ -33,7 +32,6 @@ pub(super) struct Share<'a, R: Ring> {
 }
 
 /// What the tiles at some places j have in common, from one strip to the next.
-#[derive(Clone)]
 struct Margin<W, const ROWS: usize> {
     edge: ByLayer<[W; ROWS]>,
     /// No count is in the edge before this layer.
@@ -71,12 +69,11 @@ impl<R: Ring> Share<'_, R> {
         let capacity = span.len().max(round.walk.height.min(CACHED_PLACES)).next_power_of_two();
         let mut front = with_capacity(capacity)?;
         front.resize(span.len(), [0; MAX_LAYERS]);
-        letters::front(round, span.start, &mut front);
-        let mut masks = Masks::<R, S, M, WAYS>::new(simd, self.ring, front, round.layers)?;
+        let mut masks = Masks::<R, S, M, WAYS>::new(simd, self.ring, round, span.start, front)?;
 
         let mut margins = with_capacity(capacity.div_ceil(ROWS))?;
-        let blank = Margin { edge: [[R::Word::default(); ROWS]; MAX_LAYERS], quiet: MAX_LAYERS };
-        margins.resize(span.len() / ROWS, blank);
+        let blank = || Margin { edge: [[R::Word::default(); ROWS]; MAX_LAYERS], quiet: MAX_LAYERS };
+        margins.resize_with(span.len() / ROWS, blank);
         block.advance(self.before, round, &self.own, &mut |strip| {
             masks.fill(round, strip.index);
             let first = (strip.places.start - span.start) / ROWS;
@@ -101,13 +98,15 @@ impl<R: Ring> Share<'_, R> {
         let zero = Vector::<R, S>::splat(simd, R::Word::default());
         let (above, mut quiet_above) = (&mut [[zero; WAYS]; MAX_LAYERS], MAX_LAYERS);
         let layers_of = self.round.layers_in(strip.index, self.own.start);
-        let zeros = &[R::Word::default(); MAX_WIDTH][..WAYS * Vector::<R, S>::LEN];
+        let width = WAYS * Vector::<R, S>::LEN;
+        let [zeros, spare] = &mut [[[R::Word::default(); MAX_WIDTH]; ROWS]; 2];
+        let [zeros, spare] = [zeros, spare].map(|it| &mut it.as_flattened_mut()[..ROWS * width]);
         let mut before = strip.before;
-        for (index, after) in strip.after.chunks_exact_mut(ROWS * zeros.len()).enumerate() {
-            let Margin { edge, quiet } = &mut margins[first + index];
+        let tiles = strip.after.chunks_exact_mut(ROWS * width).zip(&mut margins[first..]);
+        for (index, (after, Margin { edge, quiet })) in tiles.enumerate() {
             let j = strip.places.start + index * ROWS;
             let mut layers = layers_of(j);
-            let held = before.tile(j, zeros);
+            let held = before.tile(j, width, spare);
             if held.is_none() {
                 // An empty tile stays so until a count comes in.
                 layers.start = layers.start.max(quiet_above.min(*quiet));
@@ -129,7 +128,7 @@ impl<R: Ring> Share<'_, R> {
                 quiet_above = layers.start.min(quiet_above);
                 *quiet = layers.start.min(*quiet);
             }
-            let before = held.unwrap_or([zeros; ROWS]);
+            let before = held.unwrap_or(zeros);
             let trips = masks.trips(first + index, layers);
             kernel::advance(simd, self.ring, Tile { before, after, above, edge }, trips);
         }
