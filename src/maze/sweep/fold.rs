@@ -13,6 +13,7 @@ use fearless_simd::Simd;
 use fearless_simd::prelude::*;
 use num_modular::{ModularPow, ModularUnaryOps};
 
+use super::dot;
 use super::ring::Ring;
 
 const HALF: i64 = 1 << 16;
@@ -113,9 +114,12 @@ impl<const TRIP: usize, const HALVES: bool> Ring for Folded<TRIP, HALVES> {
 
     #[inline(always)]
     fn fold<S: Simd>(self, sums: S::u32s, factors: S::u32s) -> S::u32s {
-        // This undoes the complement, and what the 2^15 did to the low half.
-        let halves: S::i16s = (sums ^ !LOW_SIGN).bitcast();
-        halves.pairwise_dot_product(factors.bitcast::<S::i16s>()).bitcast()
+        halves::<S>(sums).pairwise_dot_product(factors.bitcast::<S::i16s>()).bitcast()
+    }
+
+    #[inline(always)]
+    fn add_folded<S: Simd>(self, counts: S::u32s, sums: S::u32s, factors: S::u32s) -> S::u32s {
+        dot::add_products::<S>(counts, halves::<S>(sums), factors.bitcast())
     }
 
     fn total(self, counts: impl Iterator<Item = u32>, layers: usize) -> u128 {
@@ -123,6 +127,12 @@ impl<const TRIP: usize, const HALVES: bool> Ring for Folded<TRIP, HALVES> {
         let inverse = self.inverse().expect("a fold is made only with an inverse");
         u128::from(sum) * u128::from(inverse.powm((layers / TRIP) as u64, &self.modulus.into()))
     }
+}
+
+/// Of prepared sums. This undoes the complement, and what the 2^15 did to the low half.
+#[inline(always)]
+fn halves<S: Simd>(sums: S::u32s) -> S::i16s {
+    (sums ^ !LOW_SIGN).bitcast()
 }
 
 #[cfg(test)]

@@ -7,6 +7,9 @@
 //!     counts[j] = sums & (the mask of row j's letter)   zero where the two letters differ
 //! ```
 //!
+//! A [fold](super::fold) both masks and reduces. In a trip of two layers, the second makes the back
+//! walker's moves first, so that the first layer's fold can go into that addition.
+//!
 //! What it needs of the tile above and of the previous strip, layer by layer, those tiles have left
 //! behind. It leaves its own last row and last place in their stead.
 
@@ -23,9 +26,9 @@ pub(super) struct Tile<'a, W, V, const ROWS: usize, const WAYS: usize> {
     /// Its counts before the round, row by row.
     pub before: &'a [W],
     pub after: &'a mut [W],
-    /// The counts of the row above.
+    /// The row above, as it was when rows were added.
     pub above: &'a mut ByLayer<[V; WAYS]>,
-    /// For each row, the sum at the last place of the previous strip.
+    /// For each row, the last place of the previous strip, as it was when places were added.
     pub edge: &'a mut ByLayer<[W; ROWS]>,
 }
 
@@ -53,36 +56,26 @@ pub(super) fn advance<
     }
 
     for trip in trips {
-        for within in 0..R::TRIP {
-            let (layer, folds) = (trip.first_layer + within, R::folds_in(within));
-            for way in 0..WAYS {
-                // Of the four counts in each sum, just one is in an odd row of an even way.
-                let prepared = folds && way % 2 == 0;
-                let mut upper = std::mem::replace(&mut above[layer][way], counts[ROWS - 1][way]);
-                if prepared {
-                    upper = ring.prepare::<S>(upper);
-                }
-                for (row, counts) in counts.iter_mut().enumerate() {
-                    let mut lower = counts[way];
-                    if prepared && row % 2 == 1 {
-                        lower = ring.prepare::<S>(lower);
-                    }
-                    (counts[way], upper) = (ring.add_rows::<S>(upper, lower, way), lower);
-                }
+        let first = trip.first_layer;
+        add_rows::<R, S, ROWS, WAYS>(ring, &mut counts, &mut above[first], true);
+        for (row, sums) in counts.iter_mut().enumerate() {
+            *sums = add_places(simd, ring, *sums, &mut edge[first][row]);
+            if R::TRIP == 2 {
+                *sums = fold_and_add_places(
+                    simd,
+                    ring,
+                    *sums,
+                    trip.factors(row),
+                    &mut edge[first + 1][row],
+                );
+            } else {
+                *sums = mask(ring, *sums, &trip, row);
             }
-            for row in 0..ROWS {
-                let sums = counts[row];
-                let last = sums[WAYS - 1];
-                let edge = std::mem::replace(&mut edge[layer][row], last[0]);
-                let before_first = last.slide::<1>(Vector::<R, S>::splat(simd, edge));
-                for way in (0..WAYS).rev() {
-                    let before = if way == 0 { before_first } else { sums[way - 1] };
-                    let sum = ring.add::<S>(sums[way], before);
-                    counts[row][way] = match folds {
-                        true => ring.fold::<S>(sum, trip.factors(row)[way]),
-                        false => trip.sieves(row)[way].pass(sum),
-                    };
-                }
+        }
+        if R::TRIP == 2 {
+            add_rows::<R, S, ROWS, WAYS>(ring, &mut counts, &mut above[first + 1], false);
+            for (row, sums) in counts.iter_mut().enumerate() {
+                *sums = mask(ring, *sums, &trip, row);
             }
         }
     }
@@ -91,4 +84,89 @@ pub(super) fn advance<
         prefetch(stored.as_ptr().wrapping_add(2 * ROWS * WAYS * lanes));
         vector.store_slice(stored);
     }
+}
+
+/// Adds to each row the one above it.
+#[inline(always)]
+fn add_rows<R: Ring, S: Simd, const ROWS: usize, const WAYS: usize>(
+    ring: R,
+    counts: &mut [[Vector<R, S>; WAYS]; ROWS],
+    above: &mut [Vector<R, S>; WAYS],
+    prepares: bool,
+) {
+    for (way, above) in above.iter_mut().enumerate() {
+        let mut upper = std::mem::replace(above, counts[ROWS - 1][way]);
+        for (row, counts) in counts.iter_mut().enumerate() {
+            let mut lower = counts[way];
+            // Of the four counts in each sum, just one is in an even row of an even way.
+            if prepares && way % 2 == 0 && row % 2 == 0 {
+                lower = ring.prepare::<S>(lower);
+            }
+            (counts[way], upper) = (ring.add_rows::<S>(upper, lower, way), lower);
+        }
+    }
+}
+
+/// The vector that comes before a row's first, from its `last` and the previous strip's `edge`.
+#[inline(always)]
+fn before_first<R: Ring, S: Simd>(simd: S, last: Vector<R, S>, edge: &mut R::Word) -> Vector<R, S> {
+    last.slide::<1>(Vector::<R, S>::splat(simd, std::mem::replace(edge, last[0])))
+}
+
+/// Adds to each place of a row the one before it.
+#[inline(always)]
+fn add_places<R: Ring, S: Simd, const WAYS: usize>(
+    simd: S,
+    ring: R,
+    mut row: [Vector<R, S>; WAYS],
+    edge: &mut R::Word,
+) -> [Vector<R, S>; WAYS] {
+    let mut before = before_first::<R, S>(simd, row[WAYS - 1], edge);
+    for own in &mut row {
+        (*own, before) = (ring.add::<S>(*own, before), *own);
+    }
+    row
+}
+
+/// The same for a row that has yet to be folded. Each new sum has one even way, whose fold is never
+/// made by itself, because folding and adding can be one instruction.
+#[inline(always)]
+fn fold_and_add_places<R: Ring, S: Simd, const WAYS: usize>(
+    simd: S,
+    ring: R,
+    mut row: [Vector<R, S>; WAYS],
+    factors: &[Vector<R, S>; WAYS],
+    edge: &mut R::Word,
+) -> [Vector<R, S>; WAYS] {
+    let factors = *factors;
+    for odd in (1..WAYS).step_by(2) {
+        row[odd] = ring.fold::<S>(row[odd], factors[odd]);
+    }
+    let mut before = before_first::<R, S>(simd, row[WAYS - 1], edge);
+    for ([even, odd], &[factors, _]) in row.as_chunks_mut().0.iter_mut().zip(factors.as_chunks().0)
+    {
+        let sums = [
+            ring.add_folded::<S>(before, *even, factors),
+            ring.add_folded::<S>(*odd, *even, factors),
+        ];
+        (before, [*even, *odd]) = (*odd, sums);
+    }
+    row
+}
+
+/// Zeroes the pairs whose letters differ in a trip's last layer.
+#[inline(always)]
+fn mask<R: Ring, S: Simd, M: Sieve<R, S>, const ROWS: usize, const WAYS: usize>(
+    ring: R,
+    mut sums: [Vector<R, S>; WAYS],
+    trip: &Trip<R, S, M, ROWS, WAYS>,
+    row: usize,
+) -> [Vector<R, S>; WAYS] {
+    for (way, sum) in sums.iter_mut().enumerate() {
+        *sum = match R::folds_in(R::TRIP - 1) {
+            true => ring.fold::<S>(*sum, trip.factors(row)[way]),
+            false => trip.sieves(row)[way].pass(*sum),
+        };
+    }
+    sums
 }

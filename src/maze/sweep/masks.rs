@@ -69,16 +69,16 @@ pub(super) struct Trip<'a, R: Ring, S: Simd, M, const ROWS: usize, const WAYS: u
 impl<R: Ring, S: Simd, M, const ROWS: usize, const WAYS: usize> Trip<'_, R, S, M, ROWS, WAYS> {
     #[inline(always)]
     pub fn sieves(&self, row: usize) -> &[M; WAYS] {
-        assert!(!R::folds_in(0));
-        // SAFETY: a trip whose first layer does not fold has a sieve for each rank.
-        unsafe { &*self.sieves.add(self.ranks[row][self.first_layer].into()) }
+        assert!(!R::folds_in(R::TRIP - 1));
+        // SAFETY: a trip whose last layer does not fold has a sieve for each rank.
+        unsafe { &*self.sieves.add(self.ranks[row][self.first_layer + R::TRIP - 1].into()) }
     }
 
     #[inline(always)]
     pub fn factors(&self, row: usize) -> &[Vector<R, S>; WAYS] {
         assert!(R::FOLDS);
         // SAFETY: in a ring that folds, the trip has factors for each rank.
-        unsafe { &*self.factors.add(self.ranks[row][self.first_layer + R::TRIP - 1].into()) }
+        unsafe { &*self.factors.add(self.ranks[row][self.first_layer].into()) }
     }
 }
 
@@ -102,7 +102,7 @@ impl<R: Ring, S: Simd, M: Sieve<R, S>, const WAYS: usize> Masks<R, S, M, WAYS> {
         let trips = round.layers / R::TRIP;
         let len = trips * ranked.len();
         let blank = M::new(simd, SimdMask::splat(simd, false));
-        let sieves = filled(if R::folds_in(0) { 0 } else { len }, [blank; WAYS])?;
+        let sieves = filled(if R::folds_in(R::TRIP - 1) { 0 } else { len }, [blank; WAYS])?;
         let zero = Vector::<R, S>::splat(simd, R::Word::default());
         let factors = filled(if R::FOLDS { len } else { 0 }, [zero; WAYS])?;
         Ok(Self { simd, ring, ranks: front, ranked, trips, sieves, factors })

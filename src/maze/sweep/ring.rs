@@ -19,12 +19,12 @@ pub(super) trait Ring: Copy + Send + Sync {
     type Word: Word;
     /// A *trip* is this many layers, after which the counts are as small as they were before it.
     const TRIP: usize = 1;
-    /// Whether a trip's last layer [folds](Self::fold) its sums. If not, `add` keeps them small.
+    /// Whether a trip's first layer [folds](Self::fold) its sums. If not, `add` keeps them small.
     const FOLDS: bool = false;
 
     #[inline(always)]
     fn folds_in(layer: usize) -> bool {
-        Self::FOLDS && (layer + 1).is_multiple_of(Self::TRIP)
+        Self::FOLDS && layer.is_multiple_of(Self::TRIP)
     }
 
     fn add<S: Simd>(self, a: Vector<Self, S>, b: Vector<Self, S>) -> Vector<Self, S>;
@@ -55,6 +55,17 @@ pub(super) trait Ring: Copy + Send + Sync {
     #[inline(always)]
     fn fold<S: Simd>(self, sums: Vector<Self, S>, factors: Vector<Self, S>) -> Vector<Self, S> {
         sums & factors
+    }
+
+    /// `counts` plus the [`fold`](Self::fold) of `sums`.
+    #[inline(always)]
+    fn add_folded<S: Simd>(
+        self,
+        counts: Vector<Self, S>,
+        sums: Vector<Self, S>,
+        factors: Vector<Self, S>,
+    ) -> Vector<Self, S> {
+        self.add::<S>(counts, self.fold::<S>(sums, factors))
     }
 
     /// A number with the same residue as the sum of `counts`, which have been through `layers`.
