@@ -21,7 +21,7 @@ const THREAD_BYTES: f64 = 7e6;
 /// For each slot and step of a half, with what is left over from building them.
 const TABLE_BYTES: f64 = 100.0;
 /// The join's records of a state, besides its digits.
-const STATE_BYTES: f64 = 200.0;
+const STATE_BYTES: f64 = 280.0;
 /// For each block of a vector on disk: the map, and a copy while it is written.
 const BLOCK_BYTES: f64 = 24.0;
 

@@ -8,7 +8,7 @@ use super::word::{Sketch, Stack};
 // Measured on real tables, and rounded up.
 const REGISTERS_PER_SLOT: f64 = 1.5;
 /// For each merge that the stack allows.
-const EXPORTS_PER_SLOT: f64 = 1.3;
+const EXPORTS_PER_SLOT: f64 = 0.33;
 
 /// How a vector is stored. Saved work can only go on in the layout that it was saved in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

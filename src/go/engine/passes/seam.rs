@@ -2,7 +2,7 @@
 
 use fearless_simd::prelude::*;
 
-use super::panel::{Panel, Plane};
+use super::panel::{Panel, PanelPlane, Plane};
 use crate::go::engine::arithmetic::{Arithmetic, Lanes};
 use crate::go::engine::tables::{Half, Link, Stitch, Tile};
 use crate::go::engine::vector::Line;
@@ -28,73 +28,67 @@ impl<S: Simd, A: Arithmetic> Lanes<S, A> {
             for (source, band) in tile.bands.iter().enumerate().skip(reached) {
                 let slots = &moving.index(band.stack).stitches;
                 for &(resting, link) in &band.stitches {
-                    // The two halves' stitches, of which at least one is open, go by the other.
-                    let stitches: &[_] = match (both_open, resting) {
+                    let partners: &[_] = match (both_open, resting) {
                         (true, Stitch::Open) => &[Stitch::Open],
                         (true, _) => &[],
                         (false, Stitch::Open) => &[Stitch::Joined, Stitch::Apart],
                         (false, _) => &[Stitch::Open],
                     };
-                    let pair = panels.get_disjoint_mut([source, link.band as usize]);
-                    let [from, to] = pair.expect("a stitch leads to another band");
-                    for &stitch in stitches {
-                        for slots in slots[stitch as usize].chunks(SLOTS_AT_ONCE) {
-                            self.stitch(
-                                stitch.max(resting),
-                                [from, to],
-                                plane,
-                                link,
-                                slots,
-                                buffers,
-                            );
-                        }
+                    for &partner in partners {
+                        let pair = panels.get_disjoint_mut([source, link.band as usize]);
+                        let [from, to] = pair.expect("a stitch leads to another band");
+                        let ends = [from.write(plane, A::LANES), to.write(plane, A::LANES)];
+                        let stitch = if resting == Stitch::Open { partner } else { resting };
+                        self.stitch(stitch, ends, link, &slots[partner as usize], buffers);
                     }
                 }
             }
         }
     }
 
+    /// `Joined` copies counts, `Apart` then moves them, and `Open` is the last step for both ends.
     #[inline(always)]
     fn stitch(
         self,
         stitch: Stitch,
-        panels: [&mut Panel; 2],
-        plane: Plane,
+        [mut from, mut to]: [PanelPlane<true>; 2],
         link: Link,
-        slots: &[[u32; 2]],
+        mut later: &[[u32; 2]],
         [forth, back]: &mut [Moving; 2],
     ) {
         let shift = isize::from(link.shift);
         let (taken, fed) =
             (self.only(link.lanes), self.only(link.lanes.rotate_right(shift as u32)));
-        let [from, to] = panels;
-        let (mut from, mut to) = (from.write(plane, A::LANES), to.write(plane, A::LANES));
         // Most of a tile has left the nearer caches by now.
-        for [source, target] in slots {
+        for [source, target] in later.iter().take(SLOTS_AT_ONCE) {
             from.prefetch_line(Some(source));
             to.prefetch_line(Some(target));
         }
-        for (&[slot, _], moving) in slots.iter().zip(&mut forth[1..]) {
-            let line = from.line_mut(slot);
-            self.set(moving, self.get(line));
-            if stitch == Stitch::Apart {
-                self.set(line, self.get(line) & !taken);
-            }
-        }
-        for (index, &[_, slot]) in slots.iter().enumerate() {
-            let (line, moved) = (to.line_mut(slot), self.shifted(forth, index, shift) & fed);
-            let mut sum = self.add(self.get(line), moved);
-            if stitch == Stitch::Open {
-                let whole = self.add(sum, moved) & fed;
-                self.set(&mut back[index + 1], whole);
-                sum = self.sub(sum & !fed, whole);
-            }
-            self.set(line, sum);
-        }
-        if stitch == Stitch::Open {
+        while let Some(slots @ [_, ..]) = later.split_off(..later.len().min(SLOTS_AT_ONCE)) {
             for (index, &[slot, _]) in slots.iter().enumerate() {
+                from.prefetch_line(later.get(index).map(|[source, _]| source));
                 let line = from.line_mut(slot);
-                self.set(line, self.get(line) & !taken | self.shifted(back, index, -shift) & taken);
+                self.set(&mut forth[index + 1], self.get(line));
+                if stitch == Stitch::Apart {
+                    self.set(line, self.get(line) & !taken);
+                }
+            }
+            for (index, &[_, slot]) in slots.iter().enumerate() {
+                to.prefetch_line(later.get(index).map(|[_, target]| target));
+                let (line, moved) = (to.line_mut(slot), self.shifted(forth, index, shift) & fed);
+                let mut sum = self.add(self.get(line), moved);
+                if stitch == Stitch::Open {
+                    let both = self.add(sum, moved) & fed;
+                    self.set(&mut back[index + 1], both);
+                    sum = self.sub(sum & !fed, both);
+                }
+                self.set(line, sum);
+            }
+            if stitch == Stitch::Open {
+                for (index, &[slot, _]) in slots.iter().enumerate() {
+                    let (line, both) = (from.line_mut(slot), self.shifted(back, index, -shift));
+                    self.set(line, self.get(line) & !taken | both & taken);
+                }
             }
         }
     }
