@@ -10,8 +10,8 @@ pub trait Cluster {
     fn ranks(&self) -> usize;
     /// How many ranks share this machine's memory, this one included.
     fn ranks_here(&self) -> usize;
-    /// Trades the contents of `bytes` for those of the peer's buffer, which has the same length.
-    fn swap(&self, peer: usize, bytes: &mut [u8]);
+    /// Trades under 2 GiB for as many of the peer's bytes.
+    fn trade(&self, peer: usize, sent: &[u8], received: &mut [u8]);
     /// What each rank passed, by rank.
     fn gather(&self, bytes: &[u8]) -> Vec<Vec<u8>>;
 }
@@ -77,7 +77,9 @@ impl Cluster for Alone {
         1
     }
 
-    fn swap(&self, _: usize, _: &mut [u8]) {}
+    fn trade(&self, _: usize, sent: &[u8], received: &mut [u8]) {
+        received.copy_from_slice(sent);
+    }
 
     fn gather(&self, bytes: &[u8]) -> Vec<Vec<u8>> {
         vec![bytes.to_vec()]

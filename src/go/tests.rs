@@ -213,9 +213,9 @@ impl Cluster for Channels {
         self.ranks()
     }
 
-    fn swap(&self, peer: usize, bytes: &mut [u8]) {
-        self.to[peer].send(bytes.to_vec()).unwrap();
-        bytes.copy_from_slice(&self.from[peer].recv().unwrap());
+    fn trade(&self, peer: usize, sent: &[u8], received: &mut [u8]) {
+        self.to[peer].send(sent.to_vec()).unwrap();
+        received.copy_from_slice(&self.from[peer].recv().unwrap());
     }
 
     fn gather(&self, bytes: &[u8]) -> Vec<Vec<u8>> {
@@ -244,7 +244,7 @@ fn on_ranks<T: Send>(ranks: usize, work: impl Fn(&dyn Cluster) -> T + Sync) -> V
 #[test]
 fn any_number_of_ranks_gives_the_same_count() {
     for (ranks, width, length) in
-        [(2, 8, 16), (3, 7, 18), (3, 7, 9), (4, 6, 7), (5, 2, 4), (7, 5, 6), (3, 1, 6)]
+        [(2, 10, 10), (2, 8, 16), (3, 7, 18), (3, 7, 9), (4, 6, 7), (5, 2, 4), (7, 5, 6), (3, 1, 6)]
     {
         let (board, options) = (board(width, length), Options::new().verify(true));
         let counts = on_ranks(ranks, |rank| count_on(rank, board, &options, &Job::new()).unwrap());

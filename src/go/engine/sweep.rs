@@ -94,7 +94,7 @@ impl<'e, 'a> Sweep<'e, 'a> {
         let share = match (resident, &mut self.disk, leg) {
             (Some(vector), _, Leg::Visit(visit)) => {
                 if from.resting != to.resting {
-                    vector.turn(planes);
+                    vector.turn(to.resting, planes);
                 }
                 let slab = &mut vector.slab(to.resting);
                 threads.run(|| worker.visit(course, visit, slab))
@@ -167,11 +167,10 @@ impl<'e, 'a> Sweep<'e, 'a> {
         let Position { passes, resting, .. } = self.position;
         let preamble = Preamble { layout: self.engine.blueprint.layout(), resting };
         let Some(vector) = &mut self.engine.resident else { return Ok(()) };
-        record::write(
-            path,
-            board,
-            &[&preamble.encode(), vector.bytes(self.route.planes(passes, resting))],
-        )
+        let (preamble, pieces) =
+            (preamble.encode(), vector.pieces(resting, self.route.planes(passes, resting)));
+        let pieces = pieces.into_iter().map(|it| &*it);
+        record::write(path, board, &[&preamble[..]].into_iter().chain(pieces).collect::<Vec<_>>())
     }
 
     /// Goes on from a snapshot after `passes` passes, given that the first `known` counts are known.
@@ -195,7 +194,8 @@ impl<'e, 'a> Sweep<'e, 'a> {
         let planes = self.route.planes(passes, preamble.resting);
         worker.dirty_planes = worker.dirty_planes.max(planes);
         let format = reader.version;
-        reader.finish(vector.bytes(planes))?;
+        vector.pieces(position.resting, planes).into_iter().try_for_each(|it| reader.read(it))?;
+        reader.finish(&mut [])?;
         if format < FIRST_CURRENT_FORMAT {
             let Slab { placement, lines, .. } = vector.slab(position.resting);
             let migration = Migration { tables, route: self.route, at: position };

@@ -3,7 +3,6 @@
 //! Each rank owns whole colourings of the resting half, so a pass is local. Once a row, every pair
 //! of ranks trades one patch of the vector.
 
-use std::cell::RefCell;
 use std::ops::ControlFlow;
 
 use mpi::Threading;
@@ -18,9 +17,6 @@ use crate::go::cluster::Cluster;
 use crate::go::{Board, Error, Options, Part, Table};
 use crate::{Count, Job};
 
-/// Patches are traded in pieces that stay in cache, and far below MPI's 32-bit counts.
-const PIECE: usize = 1 << 18;
-
 /// The processes of this MPI job. Dropping it finalises MPI.
 pub struct World {
     link: Link,
@@ -30,7 +26,6 @@ pub struct World {
 struct Link {
     world: SimpleCommunicator,
     ranks_here: usize,
-    received: RefCell<Vec<u8>>,
 }
 
 impl World {
@@ -43,10 +38,7 @@ impl World {
         }
         let world = universe.world();
         let ranks_here = world.split_shared(0).size() as usize;
-        Ok(Self {
-            link: Link { world, ranks_here, received: vec![0; PIECE].into() },
-            _universe: universe,
-        })
+        Ok(Self { link: Link { world, ranks_here }, _universe: universe })
     }
 
     /// This process's number, from 0.
@@ -150,14 +142,9 @@ impl Cluster for Link {
         self.ranks_here
     }
 
-    fn swap(&self, peer: usize, bytes: &mut [u8]) {
+    fn trade(&self, peer: usize, sent: &[u8], received: &mut [u8]) {
         let peer = self.world.process_at_rank(peer as i32);
-        let mut received = self.received.borrow_mut();
-        for piece in bytes.chunks_mut(PIECE) {
-            let received = &mut received[..piece.len()];
-            send_receive_into(&*piece, &peer, received, &peer);
-            piece.copy_from_slice(received);
-        }
+        send_receive_into(sent, &peer, received, &peer);
     }
 
     fn gather(&self, bytes: &[u8]) -> Vec<Vec<u8>> {

@@ -1,13 +1,20 @@
 //! A vector in memory. Each rank holds one slab, and trades patches when the resting side changes.
+//!
+//! A patch goes a piece at a time, and each piece arrives where the last one left. So nothing is
+//! copied twice, and a peer's patch lies one piece further on while the right half rests.
 
+use bytemuck::{must_cast_slice, must_cast_slice_mut};
 use dashu_int::IBig;
 
-use super::lines::Lines;
+use super::lines::{Line, Lines};
 use super::patch::Patch;
 use super::slab::{Placement, Slab, View, slab_owners};
 use crate::go::Error;
 use crate::go::cluster::Cluster;
 use crate::go::engine::tables::{Side, Tables};
+
+/// The most that is traded at once.
+pub const PIECE_LINES: usize = 4096;
 
 pub struct Resident<'a> {
     cluster: &'a dyn Cluster,
@@ -21,8 +28,13 @@ impl<'a> Resident<'a> {
     pub fn new(tables: &Tables, planes: usize, cluster: &'a dyn Cluster) -> Result<Self, Error> {
         let placements = Side::BOTH.map(|resting| {
             let owners = slab_owners(resting, cluster.rank(), cluster.ranks()).into_iter();
-            let opposite = |it: &Patch| Patch::new(tables, [it.owners[1], it.owners[0]]).len;
-            Placement::new(owners.map(|it| Patch::new(tables, it)), opposite)
+            let room = |patch: &Patch| {
+                let [left, right] = patch.owners;
+                let len = patch.len.max(Patch::new(tables, [right, left]).len);
+                let spare = if left == right { 0 } else { len.min(PIECE_LINES) };
+                if resting == Side::Left { [0, len, spare] } else { [spare, len, 0] }
+            };
+            Placement::new(owners.map(|it| Patch::new(tables, it)), room)
         });
         let lines = Lines::zeroed(placements[0].plane_len.saturating_mul(planes))?;
         Ok(Self { cluster, placements, lines })
@@ -34,16 +46,31 @@ impl<'a> Resident<'a> {
     }
 
     /// The lowest planes, as a snapshot holds them.
-    pub fn bytes(&mut self, planes: usize) -> &mut [u8] {
-        bytemuck::cast_slice_mut(&mut self.lines[..planes * self.placements[0].plane_len])
+    pub fn pieces(&mut self, resting: Side, planes: usize) -> Vec<&mut [u8]> {
+        self.placements[resting as usize].pieces(planes, &mut self.lines)
     }
 
-    /// Trades patches with every other rank, so that the other side can rest.
-    pub fn turn(&mut self, planes: usize) {
+    /// Trades patches with every other rank, so that this side can rest in place of the other.
+    pub fn turn(&mut self, resting: Side, planes: usize) {
         for peer in self.cluster.peers().filter(|&peer| peer != self.cluster.rank()) {
             for plane in 0..planes {
-                let space = self.placements[0].space(peer, plane);
-                self.cluster.swap(peer, bytemuck::cast_slice_mut(&mut self.lines[space]));
+                let [lower, upper] = self.placements.each_ref().map(|it| it.space(peer, plane));
+                let mut starts: Vec<_> = (0..lower.len()).step_by(PIECE_LINES).collect();
+                if resting == Side::Right {
+                    starts.reverse();
+                }
+                for start in starts {
+                    let len = PIECE_LINES.min(lower.len() - start);
+                    let pieces =
+                        [&lower, &upper].map(|it| it.start + start..it.start + start + len);
+                    let pieces =
+                        self.lines.get_disjoint_mut(pieces).expect("they are a piece apart");
+                    let [lower, upper] = pieces.map(must_cast_slice_mut::<Line, u8>);
+                    match resting {
+                        Side::Left => self.cluster.trade(peer, upper, lower),
+                        Side::Right => self.cluster.trade(peer, lower, upper),
+                    }
+                }
             }
         }
     }
@@ -68,8 +95,10 @@ impl<'a> Resident<'a> {
             let mut fetched = View { patch: theirs.patch(peer), planes: Vec::new() };
             for (plane, copy) in held.planes.iter().zip(copy.chunks_mut(largest.max(1))) {
                 let copy = &mut copy[..plane.len()];
-                copy.copy_from_slice(plane);
-                cluster.swap(peer, bytemuck::cast_slice_mut(copy));
+                for (sent, received) in plane.chunks(PIECE_LINES).zip(copy.chunks_mut(PIECE_LINES))
+                {
+                    cluster.trade(peer, must_cast_slice(sent), must_cast_slice_mut(received));
+                }
                 fetched.planes.push(copy);
             }
             work(&[[&held, &fetched]])

@@ -14,8 +14,8 @@ pub fn slab_owners(resting: Side, owner: usize, owners: usize) -> Vec<[usize; 2]
 
 /// Where some patches lie in each plane of a buffer.
 pub struct Placement {
-    /// Each with its first line.
-    patches: Vec<(usize, Patch)>,
+    /// Each with the lines that are set aside for it.
+    patches: Vec<(Range<usize>, Patch)>,
     pub plane_len: usize,
 }
 
@@ -26,13 +26,15 @@ pub struct View<'a> {
 }
 
 impl Placement {
-    /// `space` gives the lines that a patch is to take, which is at least its length.
-    pub fn new(patches: impl Iterator<Item = Patch>, space: impl Fn(&Patch) -> usize) -> Self {
+    /// `room` gives the lines to leave before a patch, to set aside for it, and to leave after it.
+    pub fn new(patches: impl Iterator<Item = Patch>, room: impl Fn(&Patch) -> [usize; 3]) -> Self {
         let mut plane_len = 0;
         let place = |patch: Patch| {
-            let start = plane_len;
-            plane_len += space(&patch).max(patch.len);
-            (start, patch)
+            let [before, len, after] = room(&patch);
+            assert!(len >= patch.len);
+            let start = plane_len + before;
+            plane_len = start + len + after;
+            (start..start + len, patch)
         };
         Self { patches: patches.map(place).collect(), plane_len }
     }
@@ -47,8 +49,22 @@ impl Placement {
 
     /// The lines of one plane that are set aside for a patch.
     pub fn space(&self, index: usize, plane: usize) -> Range<usize> {
-        let end = self.patches.get(index + 1).map_or(self.plane_len, |&(start, _)| start);
-        plane * self.plane_len + self.patches[index].0..plane * self.plane_len + end
+        let (space, start) = (&self.patches[index].0, plane * self.plane_len);
+        start + space.start..start + space.end
+    }
+
+    /// The bytes of each patch in some planes, plane by plane.
+    pub fn pieces<'a>(&self, planes: usize, mut lines: &'a mut [Line]) -> Vec<&'a mut [u8]> {
+        let all =
+            (0..planes).flat_map(|plane| (0..self.len()).map(move |it| self.space(it, plane)));
+        let mut end = 0;
+        let piece = |space: Range<usize>| {
+            let taken =
+                lines.split_off_mut(..space.end - end).expect("the buffer holds the planes");
+            let start = space.start - std::mem::replace(&mut end, space.end);
+            bytemuck::must_cast_slice_mut(&mut taken[start..])
+        };
+        all.map(piece).collect()
     }
 
     pub fn view<'a>(&'a self, index: usize, lines: &'a [Line], planes: usize) -> View<'a> {
@@ -73,9 +89,9 @@ impl Placement {
 
     /// Lists the first line of each square of a band's panel, if these patches are a slab.
     pub fn list_squares(&self, resting: Side, band: &Band, lanes: usize, squares: &mut Vec<usize>) {
-        for (start, patch) in &self.patches {
+        for (space, patch) in &self.patches {
             for run in patch.squares(resting, band, lanes) {
-                squares.extend(run.map(|square| start + square));
+                squares.extend(run.map(|square| space.start + square));
             }
         }
     }

@@ -62,9 +62,12 @@ impl Links {
     /// The block that holds `point`.
     pub fn block(self, point: usize) -> Block {
         let wanted = 1 << point;
+        if (self.back | self.on) & wanted == 0 {
+            return Block(wanted);
+        }
         let mut unfinished = [0u16; MAX_POINTS];
         let mut depth = 0;
-        for at in points_of(self.back | self.on | wanted) {
+        for at in points_of(self.back | self.on) {
             let mut block = 1 << at;
             if self.back >> at & 1 == 1 {
                 depth -= 1;

@@ -111,7 +111,7 @@ impl Disk {
         let place = |round| {
             let patches =
                 rounds.patches(round, owners).into_iter().map(|it| Patch::new(tables, it));
-            Placement::new(patches, |patch| patch.len.next_multiple_of(PAGE_LINES))
+            Placement::new(patches, |patch| [0, patch.len.next_multiple_of(PAGE_LINES), 0])
         };
         let first = store.map.rounds_done;
         if first < owners {

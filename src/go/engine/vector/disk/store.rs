@@ -104,15 +104,11 @@ fn pieces<'a>(
     division: &Division,
     placement: &Placement,
     planes: usize,
-    mut buffer: &'a mut [Line],
+    buffer: &'a mut [Line],
 ) -> Vec<(usize, &'a mut [u8])> {
     let all = (0..planes).flat_map(|plane| (0..placement.len()).map(move |index| (index, plane)));
-    let piece = |(index, plane)| {
-        let lines = buffer.split_off_mut(..placement.space(index, plane).len());
-        let bytes = bytemuck::cast_slice_mut(lines.expect("the buffer fits every round"));
-        (division.piece(placement.patch(index).owners, plane), bytes)
-    };
-    all.map(piece).collect()
+    let numbers = all.map(|(index, plane)| division.piece(placement.patch(index).owners, plane));
+    numbers.zip(placement.pieces(planes, buffer)).collect()
 }
 
 /// Each run of neighbouring blocks: where it is in the file, and in a piece of `len` bytes.
