@@ -58,12 +58,14 @@ fn snapshots_of_format_1_are_used() {
 }
 
 #[test]
-fn snapshots_and_vectors_of_format_2_are_used() {
+fn snapshots_and_vectors_of_later_formats_are_used() {
+    assert_resumes("format-3/exact", "5x22", go);
     assert_resumes("format-2/exact", "5x22", go);
     assert_resumes("format-2/modulus-15-bits", "7x8 --modulus 32003", go);
     for (fixture, args, folder, ending) in [
         ("format-2/table", "table 5..10 --rows 5 --format bfile", "--checkpoint", ".snapshot"),
         ("format-2/disk", "6x8 --modulus 32003", "--scratch", ".vector"),
+        ("format-3/disk", "6x8 --modulus 32003", "--scratch", ".vector"),
     ] {
         let resume = |copy: &TempDir| go(&format!("{args} {folder} {}", copy.path().display()));
         let (sound, expected) = (resume(&copy_of(fixture)), stdout(&format!("go {args}")));
