@@ -1,4 +1,4 @@
-//! The allocator, and the size of its pages.
+//! The allocator, and its pages.
 //!
 //! A heap in huge pages keeps megabytes for each thread, which `go --memory` cannot afford. So
 //! mimalloc is built without them, and a command that gains by them asks.
@@ -10,6 +10,11 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 pub fn allow_huge_pages() {
     #[cfg(target_os = "linux")]
     let _ = nix::sys::prctl::set_thp_disable(false);
+}
+
+/// mimalloc keeps freed pages for a second, by which time the next sweep may have filled its vector.
+pub fn return_pages_at_once() {
+    mimalloc::option_set(mimalloc::sys::mi_option_purge_delay, 0);
 }
 
 /// Asks for huge pages for the next part of the heap, which mimalloc fills upwards. A batch of mazes

@@ -81,6 +81,10 @@ impl Args {
         print: Print,
     ) -> Result<bool, Failure> {
         let table = self.part.into_iter().fold(table, Table::part);
+        if self.verify {
+            // The check has larger tables than the count that follows it.
+            crate::cli::heap::return_pages_at_once();
+        }
         let options = modulus.into_iter().fold(options.verify(self.verify), Options::modulus);
         let venue = Venue::new(self.mpi)?;
         let (rank, ranks) = venue.place();

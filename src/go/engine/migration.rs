@@ -4,12 +4,12 @@
 //! severed. This is done once, so it goes entry by entry.
 
 use super::route::{Position, Route};
-use super::tables::{Side, Slot, Tables, digit_bits};
+use super::tables::{Side, Tables, digit_bits};
 use super::vector::{Line, Patch, Placement};
 use super::word::Stack;
 use crate::aligned::CACHE_LINE;
 
-/// The first format that needs none.
+/// The first format that needs no migration.
 pub const FIRST_CURRENT_FORMAT: u32 = 3;
 
 /// For a vector that was saved on a route, at some position.
@@ -31,7 +31,7 @@ impl Migration<'_> {
         let modulus = self.route.modulus.map_or(1 << 64, |it| it.get());
         for space in spaces {
             self.sever(placement.patch(index), &mut lines[space], |severed, whole| {
-                severed + if severed < whole { modulus } else { 0 } - whole
+                severed.wrapping_sub(whole).wrapping_add(if severed < whole { modulus } else { 0 })
             });
         }
     }
@@ -80,9 +80,8 @@ impl Migration<'_> {
             line * lanes + position % lanes * if is_in_lanes { 1 } else { lanes }
         };
         let of_shelf = |swapped: bool| {
-            let shelf: &[Slot] = half
-                .shelf(patch.owners[side as usize], if swapped { stack.swapped() } else { stack });
-            shelf.iter().flatten().map(move |&word| {
+            let stored = if swapped { stack.swapped() } else { stack };
+            half.shelf(patch.owners[side as usize], stored).iter().flatten().map(move |&word| {
                 [(stack, word), (stack.without(depth), word.severed(depth))]
                     .map(|(stack, word)| offset(stack, swapped, half.position(word)))
             })

@@ -81,7 +81,8 @@ impl<'a, W: Word> Rows<'a, W> {
     fn seek(&mut self, j: usize) {
         while self.places.end <= j {
             let Some(block) = self.blocks.next() else {
-                return self.places = usize::MAX..usize::MAX;
+                self.places = usize::MAX..usize::MAX;
+                return;
             };
             if let Some(piece) = block.pieces.get(self.strip) {
                 (self.places, self.counts) = (piece.places.clone(), &block.counts[piece.offset..]);

@@ -61,13 +61,8 @@ pub(super) fn advance<
         for (row, sums) in counts.iter_mut().enumerate() {
             *sums = add_places(simd, ring, *sums, &mut edge[first][row]);
             if R::TRIP == 2 {
-                *sums = fold_and_add_places(
-                    simd,
-                    ring,
-                    *sums,
-                    trip.factors(row),
-                    &mut edge[first + 1][row],
-                );
+                let edge = &mut edge[first + 1][row];
+                *sums = fold_and_add_places(simd, ring, *sums, trip.factors(row), edge);
             } else {
                 *sums = mask(ring, *sums, &trip, row);
             }

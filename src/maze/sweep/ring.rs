@@ -29,7 +29,7 @@ pub(super) trait Ring: Copy + Send + Sync {
 
     fn add<S: Simd>(self, a: Vector<Self, S>, b: Vector<Self, S>) -> Vector<Self, S>;
 
-    /// A layer's first addition, of two rows' vectors in one `way`.
+    /// Adds two rows' vectors in one `way`.
     #[inline(always)]
     fn add_rows<S: Simd>(
         self,

@@ -1,6 +1,6 @@
 //! `--memory` is a limit, whatever the board and the threads.
 
-use super::least_memory;
+use super::{least_memory, parsed};
 use crate::common::{gridcount, run, shell, stdout};
 
 /// From the line that `--time` prints.
@@ -25,6 +25,14 @@ fn the_peak_stays_under_the_limit() {
             assert!(peak_bytes(&run.stderr) <= limit as f64, "seed {SEED}: {case}: {}", run.stderr);
         }
     }
+}
+
+#[test]
+fn the_tables_of_a_check_are_gone_before_the_count() {
+    let case = "11 --verify -t 1";
+    let planned = parsed(&format!("go {case} --dry-run"))["memory_bytes"].as_f64().unwrap();
+    let run = run(&mut gridcount(&format!("go {case} --time")));
+    assert!(peak_bytes(&run.stderr) <= planned, "{}", run.stderr);
 }
 
 #[test]

@@ -191,10 +191,8 @@ impl<S: Simd, A: Arithmetic> Lanes<S, A> {
                     unsafe { (registers.line(register), unaligned(source, line, A::LANES)) };
                 let (old, fed) =
                     (self.get(register), A::Line::<S>::from_slice(self.simd, fed) & mask);
-                self.set(
-                    register,
-                    if channel.subtracts() { self.sub(old, fed) } else { self.add(old, fed) },
-                );
+                let new = if channel.subtracts() { self.sub(old, fed) } else { self.add(old, fed) };
+                self.set(register, new);
             }
         }
     }

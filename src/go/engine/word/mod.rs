@@ -76,7 +76,7 @@ impl Word {
     }
 
     /// Replaces the frontier's `point` by a point of this `kind` below it, unless that breaks the
-    /// rule or cancels the count. `beside` is the neighbour, on either side, that has already moved down.
+    /// rule or cancels the count. `beside` is the neighbour, on either side, that has moved already.
     ///
     /// ```text
     ///   ·    ·     up  ·  ·  │      old row
