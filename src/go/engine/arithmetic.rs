@@ -67,7 +67,7 @@ impl Numbers {
     pub fn new(entry: Entry, modulus: Option<Modulus>, digit_bits: u32) -> Self {
         assert!(entry.holds(modulus), "{entry:?} cannot count modulo {modulus:?}");
         match (entry, modulus.map(Modulus::get)) {
-            (_, None) => Self::Digits(Digits { bits: digit_bits }),
+            (_, None) => Self::Digits(Digits::new(digit_bits as usize)),
             (Entry::Bits16, Some(modulus)) => Self::Residues16(Reduced(modulus as u16)),
             (Entry::Bits32, Some(modulus)) => Self::Residues32(Reduced(modulus as u32)),
             (Entry::Bits64, Some(modulus)) => Self::Residues64(Reduced(modulus as u64)),

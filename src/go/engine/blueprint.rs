@@ -8,7 +8,7 @@ use super::ending::{BATCH_LINES, most_stones};
 use super::geometry::{Geometry, Layout};
 use super::route::{Ending, Route};
 use super::tables::Side;
-use super::vector::PIECE_LINES;
+use super::vector::PARCEL_LINES;
 use super::word::{Skeleton, Stack};
 use crate::aligned::CACHE_LINE;
 
@@ -62,7 +62,7 @@ impl Blueprint {
         if let Some(division) = &geometry.division {
             fixed += slab + THREAD_BYTES + division.capacity(planes) as f64 * BLOCK_BYTES;
         }
-        fixed += ((layout.ranks() - 1) as f64 * (PIECE_LINES * planes) as f64 * LINE).min(slab);
+        fixed += ((layout.ranks() - 1) as f64 * (PARCEL_LINES * planes) as f64 * LINE).min(slab);
         let mut each_thread = geometry.register_lines * LINE;
         let joins = route.ending == Ending::Join;
         if joins {

@@ -87,7 +87,7 @@ impl Passes<'_> {
             task,
             panels: Vec::new(),
             outbox: space.split_off_mut(..task.outbox_lines()).expect("the wave fits the outbox"),
-            written: vec![false; task.export_starts.len()],
+            written: vec![false; task.export_starts.len() - 1],
         };
         let mut tiles: Vec<OpenTile> = wave.iter().map(open).collect();
         share_out(registers, tiles.iter_mut(), |_, open| open.panels = self.panels(open.tile));

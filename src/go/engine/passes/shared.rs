@@ -75,8 +75,8 @@ impl<'a> SharedLines<'a> {
     }
 
     #[inline(always)]
-    pub fn prefetch_operand(self, at: Operand, lines_ahead: usize) {
-        prefetch(self.start.wrapping_byte_add(bytes(at)).wrapping_add(lines_ahead));
+    pub fn prefetch_operand(self, at: Operand) {
+        prefetch(self.start.wrapping_byte_add(bytes(at)));
     }
 }
 

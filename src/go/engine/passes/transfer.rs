@@ -154,7 +154,7 @@ impl<S: Simd, A: Arithmetic> Lanes<S, A> {
             panel.prefetch_square(square + LINES_AHEAD / A::LANES);
             let later = square * A::LANES + LINES_AHEAD;
             for &result in results.get(later..later + A::LANES).unwrap_or_default() {
-                registers.prefetch_operand(result, 0);
+                registers.prefetch_operand(result);
             }
             // SAFETY: the caller vouches for the register.
             let line = |row: usize| &*unsafe { registers.line(own[row]) };

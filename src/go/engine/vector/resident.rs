@@ -1,7 +1,7 @@
 //! A vector in memory. Each rank holds one slab, and trades patches when the resting side changes.
 //!
-//! A patch goes a piece at a time, and each piece arrives where the last one left. So nothing is
-//! copied twice, and a peer's patch lies one piece further on while the right half rests.
+//! A patch goes a *parcel* at a time, and each arrives where the last one left. So nothing is
+//! copied twice, and a peer's patch lies one parcel further on while the right half rests.
 
 use bytemuck::{must_cast_slice, must_cast_slice_mut};
 use dashu_int::IBig;
@@ -14,7 +14,7 @@ use crate::go::cluster::Cluster;
 use crate::go::engine::tables::{Side, Tables};
 
 /// The most that is traded at once.
-pub const PIECE_LINES: usize = 4096;
+pub const PARCEL_LINES: usize = 4096;
 
 pub struct Resident<'a> {
     cluster: &'a dyn Cluster,
@@ -31,7 +31,7 @@ impl<'a> Resident<'a> {
             let room = |patch: &Patch| {
                 let [left, right] = patch.owners;
                 let len = patch.len.max(Patch::new(tables, [right, left]).len);
-                let spare = if left == right { 0 } else { len.min(PIECE_LINES) };
+                let spare = if left == right { 0 } else { len.min(PARCEL_LINES) };
                 if resting == Side::Left { [0, len, spare] } else { [spare, len, 0] }
             };
             Placement::new(owners.map(|it| Patch::new(tables, it)), room)
@@ -55,17 +55,17 @@ impl<'a> Resident<'a> {
         for peer in self.cluster.peers().filter(|&peer| peer != self.cluster.rank()) {
             for plane in 0..planes {
                 let [lower, upper] = self.placements.each_ref().map(|it| it.space(peer, plane));
-                let mut starts: Vec<_> = (0..lower.len()).step_by(PIECE_LINES).collect();
+                let mut starts: Vec<_> = (0..lower.len()).step_by(PARCEL_LINES).collect();
                 if resting == Side::Right {
                     starts.reverse();
                 }
                 for start in starts {
-                    let len = PIECE_LINES.min(lower.len() - start);
-                    let pieces =
+                    let len = PARCEL_LINES.min(lower.len() - start);
+                    let parcels =
                         [&lower, &upper].map(|it| it.start + start..it.start + start + len);
-                    let pieces =
-                        self.lines.get_disjoint_mut(pieces).expect("they are a piece apart");
-                    let [lower, upper] = pieces.map(must_cast_slice_mut::<Line, u8>);
+                    let parcels =
+                        self.lines.get_disjoint_mut(parcels).expect("they are a parcel apart");
+                    let [lower, upper] = parcels.map(must_cast_slice_mut::<Line, u8>);
                     match resting {
                         Side::Left => self.cluster.trade(peer, upper, lower),
                         Side::Right => self.cluster.trade(peer, lower, upper),
@@ -95,7 +95,8 @@ impl<'a> Resident<'a> {
             let mut fetched = View { patch: theirs.patch(peer), planes: Vec::new() };
             for (plane, copy) in held.planes.iter().zip(copy.chunks_mut(largest.max(1))) {
                 let copy = &mut copy[..plane.len()];
-                for (sent, received) in plane.chunks(PIECE_LINES).zip(copy.chunks_mut(PIECE_LINES))
+                for (sent, received) in
+                    plane.chunks(PARCEL_LINES).zip(copy.chunks_mut(PARCEL_LINES))
                 {
                     cluster.trade(peer, must_cast_slice(sent), must_cast_slice_mut(received));
                 }

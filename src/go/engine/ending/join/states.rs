@@ -77,18 +77,22 @@ impl<'a> States<'a> {
         let (mut rows, mut columns) =
             (vec![None; left.members.len()], vec![0; right.members.len()]);
         let (first, mut members) = (self.list.len() as u32, Vec::new());
-        for (u, row) in left.members.iter().zip(&mut rows).filter(|it| possible(it.0)) {
-            let matrix = patch.matrix(if left.swapped { u.stack.swapped() } else { u.stack });
+        let mut later_rows = rows.as_mut_slice();
+        for same_stack in left.members.chunk_by(|a, b| a.stack == b.stack) {
+            let stack = same_stack[0].stack;
+            let matrix = patch.matrix(if left.swapped { stack.swapped() } else { stack });
             let start = matrix.start + if left.swapped == right.swapped { 0 } else { matrix.swaps };
-            *row = Some(self.list.len() as u32);
-            let partners = right.with_stack(u.stack).filter(|&it| possible(&right.members[it]));
-            for (index, column) in partners.zip(0..) {
-                let v = &right.members[index];
-                let (partitions, negative) = self.partitions([u, v], right.last, centre, signs);
-                let (left, right, row_len) = (&u.positions, &v.positions, matrix.row_len);
-                self.list.push(State { partitions, negative, start, row_len, left, right });
-                columns[index] = column;
-                members.push([u, v]);
+            let partners = right.with_stack(stack).filter(|&it| possible(&right.members[it]));
+            partners.clone().zip(0..).for_each(|(index, column)| columns[index] = column);
+            let rows = later_rows.split_off_mut(..same_stack.len()).expect("each member has one");
+            for (u, row) in same_stack.iter().zip(rows).filter(|it| possible(it.0)) {
+                *row = Some(self.list.len() as u32);
+                for v in partners.clone().map(|it| &right.members[it]) {
+                    let (partitions, negative) = self.partitions([u, v], right.last, centre, signs);
+                    let (left, right, row_len) = (&u.positions, &v.positions, matrix.row_len);
+                    self.list.push(State { partitions, negative, start, row_len, left, right });
+                    members.push([u, v]);
+                }
             }
         }
         // Inner blocks go first, so that outer ones keep their depth. Short stacks go first, so
