@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::str::FromStr;
+use std::sync::LazyLock;
 
 use fearless_simd::Level;
 
@@ -86,7 +87,9 @@ impl Simd {
 
 impl Default for Simd {
     fn default() -> Self {
-        Self::available().pop().expect("the scalar level is always there")
+        static BEST: LazyLock<Simd> =
+            LazyLock::new(|| Simd::available().pop().expect("the scalar level is always there"));
+        *BEST
     }
 }
 

@@ -1,16 +1,15 @@
 //! Finding a letter that a maze has in both cases.
 
+use super::scan::all_within;
 use crate::maze::Maze;
+
+/// The bit that makes an ASCII letter lower case.
+pub(super) const LOWER: u8 = 0x20;
 
 /// Whether ASCII letters are all in upper case, or all in lower case, or `None` for a mixture.
 pub(super) fn all_upper_case(letters: &[u8]) -> Option<bool> {
-    const LOWER: u8 = 0x20;
-    let is_upper = letters.first()? & LOWER == 0;
-    let alike = match is_upper {
-        true => letters.iter().fold(0, |any, byte| any | byte) & LOWER == 0,
-        false => letters.iter().fold(LOWER, |all, byte| all & byte) != 0,
-    };
-    alike.then_some(is_upper)
+    let case = letters.first()? | !LOWER;
+    all_within(letters, !LOWER, case..=case).then_some(case & LOWER == 0)
 }
 
 /// The capital, where that is one character.

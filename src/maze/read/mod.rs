@@ -14,6 +14,7 @@ mod list;
 mod markup;
 mod rules;
 mod run;
+mod scan;
 #[cfg(test)]
 mod tests;
 mod token;

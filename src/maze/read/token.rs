@@ -1,6 +1,8 @@
 //! Words, and what separates them.
 
 use super::Cells;
+use super::letter_case::LOWER;
+use super::scan::all_within;
 
 /// What spreadsheets and tables put between cells.
 pub(super) const DELIMITERS: &[u8] = b",;|\t";
@@ -81,18 +83,12 @@ pub(super) fn number(word: &[u8]) -> Option<u64> {
 /// Whether `text` is nothing but ASCII letters.
 #[inline]
 pub(super) fn all_letters(text: &[u8]) -> bool {
-    largest(text, |byte| (byte | 0x20).wrapping_sub(b'a')) < 26
+    all_within(text, LOWER, b'a'..=b'z')
 }
 
 #[inline]
 pub(super) fn all_printable(text: &[u8]) -> bool {
-    largest(text, |byte| byte.wrapping_sub(b' ')) <= b'~' - b' '
-}
-
-/// The largest `measure` of any byte. With no early exit, this vectorises.
-#[inline(always)]
-fn largest(text: &[u8], measure: impl Fn(u8) -> u8) -> u8 {
-    text.iter().fold(0, |most, &byte| most.max(measure(byte)))
+    all_within(text, 0, b' '..=b'~')
 }
 
 /// Whether `text` is printable ASCII with no separator in it.
