@@ -73,8 +73,8 @@ impl Batch<'_> {
                 if self.bytes < LOW_BYTES * rayon::current_num_threads()
                     && let Some(events) = take(Wait::No)
                 {
-                    self.submit(scope, events);
                     self.printer.flush()?;
+                    self.submit(scope, events);
                 }
             }
             Ok::<_, Failure>(())
@@ -84,7 +84,9 @@ impl Batch<'_> {
     }
 
     fn submit(&mut self, scope: &ScopeFifo, events: Vec<Event>) {
-        for task in Task::split(events, self.simd) {
+        let mut tasks = Task::split(events, self.simd).peekable();
+        while let Some(task) = tasks.next() {
+            let is_alone = self.tasks.is_empty() && tasks.peek().is_none();
             let (question, (sender, solved)) = (self.question, mpsc::sync_channel(1));
             self.progress.start(&task);
             self.bytes += task.weight;
@@ -93,6 +95,8 @@ impl Batch<'_> {
             match question {
                 // Each may take hundreds of megabytes.
                 Question::Distinct => solve(),
+                // A thread woken for nothing would take a core from the reader.
+                _ if is_alone => solve(),
                 _ => scope.spawn_fifo(|_| solve()),
             }
         }

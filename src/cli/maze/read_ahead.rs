@@ -3,8 +3,9 @@
 
 use std::collections::VecDeque;
 use std::sync::Arc;
-use std::sync::mpsc::{self, Receiver, Sender};
+use std::sync::mpsc::{self, Receiver, Sender, TryRecvError};
 use std::thread;
+use std::time::{Duration, Instant};
 
 use super::input::{Event, Input};
 use crate::cli::Failure;
@@ -13,6 +14,8 @@ use crate::cli::Failure;
 const AHEAD_BYTES: usize = 1 << 20;
 /// Each may be holding a maze of any size.
 const MOST_READERS: usize = 4;
+/// It is the reader that pays for waking the pool, so the pool stays awake this long for more input.
+const LINGER: Duration = Duration::from_micros(250);
 
 /// Whether to wait for input, if none has been read.
 #[derive(Clone, Copy)]
@@ -67,6 +70,18 @@ impl Reader {
         Ok(Self { events, taken, arrived: VecDeque::new() })
     }
 
+    /// The next arrival, unless the reader has ended.
+    fn wait(&self) -> Option<Option<Event>> {
+        let start = Instant::now();
+        while start.elapsed() < LINGER {
+            match self.events.try_recv() {
+                Err(TryRecvError::Empty) => thread::yield_now(),
+                outcome => return outcome.ok(),
+            }
+        }
+        self.events.recv().ok()
+    }
+
     /// Adds all that is waiting to what has arrived, and lets the reader go on.
     fn take_waiting(&mut self) {
         self.arrived.extend(self.events.try_iter());
@@ -102,7 +117,7 @@ impl ReadAhead {
         while events.is_empty() {
             let due = &mut self.readers[self.file % count];
             due.arrived.push_back(match wait {
-                Wait::Yes => due.events.recv().ok()?,
+                Wait::Yes => due.wait()?,
                 Wait::No => due.events.try_recv().ok()?,
             });
             due.take_waiting();

@@ -10,6 +10,16 @@ use rayon::prelude::*;
 /// more than the wait was worth. So it stays awake this long for the others.
 const LINGER: Duration = Duration::from_micros(500);
 
+/// Runs work that forks often. A caller outside the pool would have to be woken after every join, so
+/// the work moves in.
+pub(super) fn in_pool<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    rayon::scope(|scope| {
+        // Only an idle thread takes this, and until then no round is shared.
+        scope.spawn(|_| ());
+        work()
+    })
+}
+
 /// Calls `work` on each part, with its index.
 pub(super) fn for_each<T: Send, E: Send>(
     parts: &mut [T],

@@ -11,21 +11,21 @@ use super::block::Block;
 /// The layers of taller mazes are not kept: they are large, and cheap beside their work.
 pub(super) const MAX_HEIGHT: usize = 640;
 
-pub(super) type Layers<W> = [Vec<Block<W>>; 2];
+pub(super) type Pair<W> = [Vec<Block<W>>; 2];
 
 pub(super) trait Spare: Sized + 'static {
-    const LAYERS: &'static LocalKey<Cell<Layers<Self>>>;
+    const LAYERS: &'static LocalKey<Cell<Pair<Self>>>;
 }
 
 thread_local! {
-    static NARROW: Cell<Layers<u32>> = Cell::default();
-    static WIDE: Cell<Layers<u64>> = Cell::default();
+    static NARROW: Cell<Pair<u32>> = Cell::default();
+    static WIDE: Cell<Pair<u64>> = Cell::default();
 }
 
 impl Spare for u32 {
-    const LAYERS: &'static LocalKey<Cell<Layers<Self>>> = &NARROW;
+    const LAYERS: &'static LocalKey<Cell<Pair<Self>>> = &NARROW;
 }
 
 impl Spare for u64 {
-    const LAYERS: &'static LocalKey<Cell<Layers<Self>>> = &WIDE;
+    const LAYERS: &'static LocalKey<Cell<Pair<Self>>> = &WIDE;
 }
