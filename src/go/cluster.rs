@@ -1,8 +1,13 @@
 //! The processes that share one count. Usually there is just one.
 
+use bitcode::{DecodeOwned, Encode};
 use dashu_int::IBig;
 
 use super::Error;
+use super::threads::Threads;
+
+/// The most that is traded at once. Smaller parcels lose time in handshakes.
+pub const PARCEL_BYTES: usize = 1 << 20;
 
 /// Every rank must make the same calls in the same order, from the thread that started the count.
 pub trait Cluster {
@@ -30,6 +35,40 @@ impl dyn Cluster + '_ {
         match failed {
             Some(rank) if rank != self.rank() => Err(Error::OtherRank { rank }),
             _ => result,
+        }
+    }
+
+    /// Makes two things that every rank needs. Ranks go in pairs, in which each makes one.
+    pub fn make_both<K: Copy + Sync, T: Encode + DecodeOwned + Send>(
+        &self,
+        keys: [K; 2],
+        threads: &Threads,
+        make: impl Fn(K) -> T + Sync,
+    ) -> [T; 2] {
+        let (own, partner) = (self.rank() % 2, self.rank() ^ 1);
+        if partner >= self.ranks() {
+            return threads.run(|| rayon::join(|| make(keys[0]), || make(keys[1]))).into();
+        }
+        let made = threads.run(|| make(keys[own]));
+        let fetched = self.exchange(partner, &made);
+        if own == 0 { [made, fetched] } else { [fetched, made] }
+    }
+
+    /// Trades a copy of a value, of any size, for a copy of the peer's.
+    fn exchange<T: Encode + DecodeOwned>(&self, peer: usize, value: &T) -> T {
+        let (mut sent, mut peers_len) = (bitcode::encode(value), [0; 8]);
+        self.trade(peer, &(sent.len() as u64).to_le_bytes(), &mut peers_len);
+        let peers_len = u64::from_le_bytes(peers_len) as usize;
+        sent.resize(sent.len().max(peers_len), 0);
+        let mut received = vec![0; sent.len()];
+        self.trade_parcels(peer, &sent, &mut received);
+        bitcode::decode(&received[..peers_len]).expect("ranks run the same version")
+    }
+
+    /// As `trade`, for any number of bytes.
+    pub fn trade_parcels(&self, peer: usize, sent: &[u8], received: &mut [u8]) {
+        for (sent, received) in sent.chunks(PARCEL_BYTES).zip(received.chunks_mut(PARCEL_BYTES)) {
+            self.trade(peer, sent, received);
         }
     }
 

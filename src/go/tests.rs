@@ -1,11 +1,14 @@
 //! Whole runs against the plain counters, by every method that a plan can choose.
 
 use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::mpsc::{Receiver, Sender, channel};
 
-use super::cluster::Cluster;
+use super::cluster::{Cluster, PARCEL_BYTES};
+use super::engine::{Blueprint, Cut, Ending, Engine, Entry, Geometry, Layout, Route};
 use super::plain::reference;
 use super::run::count_on;
+use super::threads::Threads;
 use super::*;
 use crate::{Count, Job, Modulus, Simd};
 
@@ -250,6 +253,38 @@ fn any_number_of_ranks_gives_the_same_count() {
         let counts = on_ranks(ranks, |rank| count_on(rank, board, &options, &Job::new()).unwrap());
         assert_eq!(counts, vec![exact(board); ranks], "{board}");
     }
+}
+
+#[test]
+fn every_rank_gets_both_things_and_a_rank_with_a_partner_makes_one() {
+    let make =
+        |len: usize| (0..len as u64).map(|it| it.wrapping_mul(it << 40 | 1)).collect::<Vec<_>>();
+    let lens = [3, PARCEL_BYTES / 3];
+    let made = on_ranks(3, |rank| {
+        let made = AtomicUsize::new(0);
+        let both = rank.make_both(lens, &Threads::new(1).unwrap(), |len| {
+            made.fetch_add(1, Relaxed);
+            make(len)
+        });
+        assert!(both == lens.map(make));
+        made.into_inner()
+    });
+    assert_eq!(made, [1, 1, 2]);
+}
+
+#[test]
+fn a_rank_that_is_cancelled_before_its_tables_stops_the_others() {
+    let errors = on_ranks(3, |rank| {
+        let (job, cut) = (Job::new(), Cut::middle(7));
+        if rank.rank() == 1 {
+            job.cancel();
+        }
+        let route = Route { cut, shortest: 7, longest: 7, modulus: None, ending: Ending::Join };
+        let geometry = Geometry::new(cut, Layout::in_memory(Entry::Bits64, 3));
+        Engine::new(&Blueprint::new(geometry.into(), route, 1, u64::MAX, 0), rank, &job).err()
+    });
+    let told = |error: &_| matches!(error, Some(Error::OtherRank { rank: 1 }));
+    assert!(told(&errors[0]) && matches!(errors[1], Some(Error::Cancelled)) && told(&errors[2]));
 }
 
 #[test]

@@ -52,10 +52,10 @@ impl<'a> Engine<'a> {
     pub fn new(blueprint: &Blueprint, cluster: &'a dyn Cluster, job: &Job) -> Result<Self, Error> {
         let (cut, layout, rank) = (blueprint.geometry.cut, blueprint.layout(), cluster.rank());
         assert_eq!(cluster.ranks(), layout.ranks());
+        let threads = cluster.agree(Threads::new(blueprint.threads()))?;
+        let (lanes, owners) = (layout.entry.lanes(), layout.deal(cut));
+        let tables = Tables::new(cut, lanes, owners, cluster, &threads, job)?;
         let build = || {
-            let threads = Threads::new(blueprint.threads())?;
-            let tables =
-                threads.run(|| Tables::new(cut, layout.entry.lanes(), layout.deal(cut), job))?;
             let owners = if layout.on_disk { 0..layout.owners } else { rank..rank + 1 };
             let sweeper =
                 Sweeper::new(&tables, owners, blueprint.threads(), blueprint.outbox_lines)?;
@@ -63,7 +63,7 @@ impl<'a> Engine<'a> {
             let dirty_planes = if layout.on_disk { usize::MAX } else { 0 };
             let worker = Worker { sweeper, join, close, dirty_planes };
             let resident = (!layout.on_disk)
-                .then(|| Resident::new(&tables, blueprint.planes, cluster))
+                .then(|| Resident::new(&tables, blueprint.planes, cluster, &threads, job))
                 .transpose()?;
             Ok(Self { blueprint: blueprint.clone(), cluster, threads, tables, worker, resident })
         };

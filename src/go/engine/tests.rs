@@ -221,10 +221,8 @@ fn a_vector_on_disk_goes_on_after_every_round() {
 
 fn check_geometry(cut: Cut, layout: Layout) {
     let (lanes, case) = (layout.entry.lanes(), format!("{cut:?}, {layout:?}"));
-    let (tables, geometry) = (
-        Tables::new(cut, lanes, layout.deal(cut), &Job::new()).unwrap(),
-        Geometry::new(cut, layout),
-    );
+    let (tables, geometry) =
+        (Tables::alone(cut, lanes, layout.deal(cut)), Geometry::new(cut, layout));
     assert!(
         cut != Cut::middle(cut.width()) || digit_bits(cut.width()) <= tables.safe_digit_bits,
         "{case}"

@@ -10,7 +10,7 @@ use super::ending::{Close, Join, Joining};
 use super::passes::{Stretch, Sweeper};
 use super::route::{Ending, Position, Route, Visit};
 use super::tables::{Side, Tables, digit_bits};
-use super::vector::{Slab, View, bring_in, clear};
+use super::vector::{Slab, View, clear};
 use crate::Job;
 
 /// Everything that serves every sweep of an engine, besides the vector.
@@ -18,7 +18,7 @@ pub struct Worker {
     pub sweeper: Sweeper,
     pub join: OnceLock<Join>,
     pub close: OnceLock<Close>,
-    /// The planes above these have never been touched, so they are still zero.
+    /// The planes above these have never been written, so they are still zero.
     pub dirty_planes: usize,
 }
 
@@ -59,7 +59,6 @@ impl Worker {
         let ([old, new], plane_len) = (course.planes(), slab.placement.plane_len);
         let dirty = self.dirty_planes.clamp(old, new);
         clear(&mut slab.lines[old * plane_len..dirty * plane_len]);
-        bring_in(&mut slab.lines[dirty * plane_len..new * plane_len], job);
         self.dirty_planes = self.dirty_planes.max(new);
 
         let stretch = |passes, rested| Stretch { route, numbers: course.numbers(), passes, rested };

@@ -9,6 +9,8 @@
 //!
 //! A sum takes over the register of a value that has just died, so a pass runs in place.
 
+use bitcode::{Decode, Encode};
+
 use super::circuit::{self, Circuit, Moment, Term, Value};
 use crate::aligned::CACHE_LINE;
 use crate::go::engine::word::{Channel, Kind};
@@ -27,7 +29,7 @@ pub fn bytes(operand: Operand) -> usize {
 }
 
 /// What each instruction of a run does, and its operands.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Encode, Decode)]
 pub enum Shape {
     /// Register, outbox line.
     Export,
@@ -37,13 +39,14 @@ pub enum Shape {
     Import(Channel),
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Encode, Decode)]
 struct Run {
     shape: Shape,
     operands: u32,
 }
 
 /// The instructions for one kind of the centre point, or for all of them.
+#[derive(Encode, Decode)]
 pub struct Section {
     pub centre: Option<Kind>,
     runs: Vec<Run>,
@@ -54,7 +57,9 @@ pub struct Section {
 /// Beforehand, slot `i` of the panel is in register `i`, and the next register is zero.
 ///
 /// Every register that a program names is below `registers()`, and every line that it exports is
-/// below `exports()`. The kernel relies on that, so the fields are private.
+/// below `exports()`. The kernel relies on that, so the fields are private, and a program is
+/// only ever decoded from a rank of the same version.
+#[derive(Encode, Decode)]
 pub struct Program {
     sections: Vec<Section>,
     registers: usize,

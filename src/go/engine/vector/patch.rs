@@ -87,7 +87,6 @@ impl Patch {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Job;
     use crate::go::engine::tables::{Cut, Dealing, Owners};
 
     /// Threads rely on this to keep out of each other's way.
@@ -96,7 +95,7 @@ mod tests {
         for (width, lanes, count) in [(1, 8, 1), (2, 32, 2), (5, 16, 1), (7, 8, 3), (8, 32, 2)] {
             let cut = Cut::middle(width);
             let owners = Owners::deal(cut.depth(), count, lanes, Dealing::ByBands);
-            let tables = Tables::new(cut, lanes, owners, &Job::new()).unwrap();
+            let tables = Tables::alone(cut, lanes, owners);
             let patch = Patch::new(&tables, [0, count - 1]);
             for resting in Side::BOTH {
                 let tiles = tables.half(resting).tiles.iter();

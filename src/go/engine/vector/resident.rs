@@ -6,15 +6,16 @@
 use bytemuck::{must_cast_slice, must_cast_slice_mut};
 use dashu_int::IBig;
 
-use super::lines::{Line, Lines};
+use super::lines::{Line, Lines, bring_in};
 use super::patch::Patch;
 use super::slab::{Placement, Slab, View, slab_owners};
+use crate::Job;
 use crate::go::Error;
-use crate::go::cluster::Cluster;
+use crate::go::cluster::{Cluster, PARCEL_BYTES};
 use crate::go::engine::tables::{Side, Tables};
+use crate::go::threads::Threads;
 
-/// The most that is traded at once.
-pub const PARCEL_LINES: usize = 4096;
+pub const PARCEL_LINES: usize = PARCEL_BYTES / size_of::<Line>();
 
 pub struct Resident<'a> {
     cluster: &'a dyn Cluster,
@@ -25,7 +26,14 @@ pub struct Resident<'a> {
 }
 
 impl<'a> Resident<'a> {
-    pub fn new(tables: &Tables, planes: usize, cluster: &'a dyn Cluster) -> Result<Self, Error> {
+    /// Takes all of its memory at once, so that a shortage shows at the start of a count.
+    pub fn new(
+        tables: &Tables,
+        planes: usize,
+        cluster: &'a dyn Cluster,
+        threads: &Threads,
+        job: &Job,
+    ) -> Result<Self, Error> {
         let placements = Side::BOTH.map(|resting| {
             let owners = slab_owners(resting, cluster.rank(), cluster.ranks()).into_iter();
             let room = |patch: &Patch| {
@@ -36,7 +44,8 @@ impl<'a> Resident<'a> {
             };
             Placement::new(owners.map(|it| Patch::new(tables, it)), room)
         });
-        let lines = Lines::zeroed(placements[0].plane_len.saturating_mul(planes))?;
+        let mut lines = Lines::zeroed(placements[0].plane_len.saturating_mul(planes))?;
+        threads.run(|| bring_in(&mut lines, job));
         Ok(Self { cluster, placements, lines })
     }
 
@@ -95,11 +104,7 @@ impl<'a> Resident<'a> {
             let mut fetched = View { patch: theirs.patch(peer), planes: Vec::new() };
             for (plane, copy) in held.planes.iter().zip(copy.chunks_mut(largest.max(1))) {
                 let copy = &mut copy[..plane.len()];
-                for (sent, received) in
-                    plane.chunks(PARCEL_LINES).zip(copy.chunks_mut(PARCEL_LINES))
-                {
-                    cluster.trade(peer, must_cast_slice(sent), must_cast_slice_mut(received));
-                }
+                cluster.trade_parcels(peer, must_cast_slice(plane), must_cast_slice_mut(copy));
                 fetched.planes.push(copy);
             }
             work(&[[&held, &fetched]])

@@ -1,8 +1,10 @@
 //! What stands on each point of a half row.
 
+use bitcode::{Decode, Encode};
+
 use super::{pack, points_of};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Encode, Decode)]
 pub enum Colour {
     Black,
     White,
@@ -17,7 +19,7 @@ impl Colour {
 }
 
 /// A *claimed* stone belongs to a string that is claimed to have no liberty.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Encode, Decode)]
 pub enum Kind {
     Empty,
     Stone(Colour),

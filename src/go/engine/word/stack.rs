@@ -1,10 +1,12 @@
 //! The blocks that cross the cut, and what one half can do to them.
 
+use bitcode::{Decode, Encode};
+
 use super::Colour;
 
 /// The colours of the open blocks, outermost first. Two words make a state when their stacks are
 /// equal. It is stored as one bit a block under a leading 1, so that it can index a table.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Encode, Decode)]
 pub struct Stack(u16);
 
 impl Stack {
@@ -89,7 +91,7 @@ pub enum Effect {
 }
 
 /// An effect as a small number. With the stack after the effect, it determines the stack before.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Encode, Decode)]
 pub struct Channel(pub u8);
 
 impl Channel {
