@@ -29,7 +29,7 @@ static CASES: LazyLock<[Case; 7]> = LazyLock::new(|| {
         ("format-2/modulus-15-bits", 7, 8..=8, 32003),
         ("format-2/table", 5, 5..=10, 0),
         ("format-2/disk", 6, 8..=8, 32003),
-        ("format-3/disk", 6, 8..=8, 32003),
+        ("format-3/disk-in-mid-join", 5, 7..=7, 32003),
     ]
     .map(|(name, rows, cols, modulus)| {
         let files =

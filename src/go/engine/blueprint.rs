@@ -192,8 +192,7 @@ impl Blueprint {
         let (width, digits) = (route.cut.width(), route.digits(length) as f64);
         let states_read = match (width % 2, length % 2) {
             (0, 0) => 1.0,
-            (0, _) => 0.7,
-            (_, 1) => 1.2,
+            (_, 1) => 0.7,
             _ => 2.2,
         };
         let lanes = self.layout().entry.lanes() as f64;

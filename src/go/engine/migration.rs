@@ -4,13 +4,18 @@
 //! severed. This is done once, so it goes entry by entry.
 
 use super::route::{Position, Route};
-use super::tables::{Side, Tables, digit_bits};
+use super::tables::{Cut, Side, Tables, digit_bits};
 use super::vector::{Line, Patch, Placement};
 use super::word::Stack;
 use crate::aligned::CACHE_LINE;
 
 /// The first format that needs no migration.
 pub const FIRST_CURRENT_FORMAT: u32 = 3;
+
+/// Earlier formats joined both of each mirrored pair where width and length are odd.
+pub fn halves_join(format: u32, cut: Cut, length: u64) -> bool {
+    format >= FIRST_CURRENT_FORMAT || cut.is_even() || length.is_multiple_of(2)
+}
 
 /// For a vector that was saved on a route, at some position.
 pub struct Migration<'a> {

@@ -89,7 +89,8 @@ impl<'e, 'a> Sweep<'e, 'a> {
         let Self { route, position: from, .. } = *self;
         let Some((leg, to)) = route.next(from) else { return Ok(None) };
         let Engine { blueprint, cluster, threads, tables, worker, resident } = &mut *self.engine;
-        let course = &Course { blueprint, tables, route, from, to, job };
+        let format = self.disk.as_ref().map_or(record::VERSION, |it| it.begun_in([from, to]));
+        let course = &Course { blueprint, tables, route, from, to, format, job };
         let [planes, planes_after] = course.planes();
         let share = match (resident, &mut self.disk, leg) {
             (Some(vector), _, Leg::Visit(visit)) => {

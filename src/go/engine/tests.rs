@@ -219,6 +219,28 @@ fn a_vector_on_disk_goes_on_after_every_round() {
     }
 }
 
+/// A new map replaces the old one after each round, and must still say how the join was begun.
+#[test]
+fn a_join_that_format_2_began_goes_on_after_every_round() {
+    let (folder, route) = (tempfile::tempdir().unwrap(), route(5, 7, 7, 32_003, Ending::Join));
+    let fixture =
+        Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/format-2/disk-in-mid-join");
+    let [vector, map] = ["gridcount.mod-32003.vector", "gridcount.mod-32003.map"].map(|name| {
+        fs::copy(fixture.join(name), folder.path().join(name)).unwrap();
+        folder.path().join(name)
+    });
+    let scratch = Scratch { vector, map, board: Board::new(5, 7).unwrap() };
+    let mut engine = engine(route, Layout::on_disk(Entry::Bits16, 3));
+    let mut one_round = || {
+        let mut sweep = Sweep::start(&mut engine, route, Some(scratch.clone())).unwrap();
+        sweep.resume(0).map_err(Error::from).unwrap();
+        let rounds = Cell::new(0);
+        sweep.advance(&Job::new(), &|| rounds.replace(rounds.get() + 1) > 0).map_err(Error::from)
+    };
+    assert!(matches!(one_round(), Err(Error::Stopped)));
+    assert_eq!(Vec::from_iter(one_round().unwrap()), expected(route, &reference::counts(5, 7)));
+}
+
 fn check_geometry(cut: Cut, layout: Layout) {
     let (lanes, case) = (layout.entry.lanes(), format!("{cut:?}, {layout:?}"));
     let (tables, geometry) =

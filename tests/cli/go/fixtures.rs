@@ -65,7 +65,8 @@ fn snapshots_and_vectors_of_later_formats_are_used() {
     for (fixture, args, folder, ending) in [
         ("format-2/table", "table 5..10 --rows 5 --format bfile", "--checkpoint", ".snapshot"),
         ("format-2/disk", "6x8 --modulus 32003", "--scratch", ".vector"),
-        ("format-3/disk", "6x8 --modulus 32003", "--scratch", ".vector"),
+        ("format-2/disk-in-mid-join", "5x7 --modulus 32003", "--scratch", ".vector"),
+        ("format-3/disk-in-mid-join", "5x7 --modulus 32003", "--scratch", ".vector"),
     ] {
         let resume = |copy: &TempDir| go(&format!("{args} {folder} {}", copy.path().display()));
         let (sound, expected) = (resume(&copy_of(fixture)), stdout(&format!("go {args}")));

@@ -26,13 +26,16 @@ pub struct Map {
     pub rounds_done: usize,
     /// Their shares of a count.
     pub sum: IBig,
+    /// The format that the first of them was done in.
+    pub begun_in: u32,
     pub pieces: Vec<Piece>,
 }
 
 impl Map {
     pub fn new(division: &Division, planes: usize) -> Self {
         let pieces = vec![Piece::NEW; division.piece([0, 0], planes)];
-        Self { leg: [Position::START; 2], rounds_done: 0, sum: IBig::ZERO, pieces }
+        let (leg, begun_in) = ([Position::START; 2], record::VERSION);
+        Self { leg, rounds_done: 0, sum: IBig::ZERO, begun_in, pieces }
     }
 
     /// The blocks that hold no piece, ascending. There are none if any is out of range or used twice.
@@ -53,6 +56,7 @@ impl Map {
         }
         out.number(self.rounds_done as u64);
         out.bytes(&self.sum.to_le_bytes());
+        out.number(self.begun_in.into());
         for piece in &self.pieces {
             out.number(piece.format.into());
             out.number(piece.checksum);
@@ -70,8 +74,12 @@ impl Map {
         }
         map.rounds_done = bytes.number().filter(|&it| it <= division.owners as u64)? as usize;
         map.sum = IBig::from_le_bytes(bytes.bytes()?);
+        let format_of_next = |bytes: &mut Decoder| {
+            if format == 2 { Some(format) } else { bytes.number()?.try_into().ok() }
+        };
+        map.begun_in = format_of_next(&mut bytes)?;
         for (index, piece) in map.pieces.iter_mut().enumerate() {
-            piece.format = if format == 2 { format } else { bytes.number()?.try_into().ok()? };
+            piece.format = format_of_next(&mut bytes)?;
             piece.checksum = bytes.number()?;
             piece.blocks =
                 bytes.bytes()?.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect();

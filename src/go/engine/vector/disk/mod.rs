@@ -95,6 +95,11 @@ impl Disk {
         if self.store.map.leg == leg { self.store.map.rounds_done } else { 0 }
     }
 
+    /// The format in which a leg's first round was done, or will be.
+    pub fn begun_in(&self, leg: [Position; 2]) -> u32 {
+        if self.rounds_done(leg) > 0 { self.store.map.begun_in } else { record::VERSION }
+    }
+
     /// Sums `work` over the rounds, of which those that were saved before are not done again. It
     /// gets a round's number, its patches, the format that each was written in, and their lines.
     pub fn traverse(
@@ -103,6 +108,7 @@ impl Disk {
         Traversal { leg, rounds, planes: [read, written], stop }: Traversal,
         mut work: impl FnMut(usize, &Placement, &[u32], &mut [Line]) -> Result<IBig, Error>,
     ) -> Result<IBig, Fault> {
+        self.store.map.begun_in = self.begun_in(leg);
         let Self { store, buffers: [current, other] } = self;
         if std::mem::replace(&mut store.map.leg, leg) != leg {
             (store.map.rounds_done, store.map.sum) = (0, IBig::ZERO);
