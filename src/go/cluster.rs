@@ -22,10 +22,17 @@ pub trait Cluster {
 }
 
 impl dyn Cluster + '_ {
-    /// Every rank, this one included, in an order in which each peer is ready for this rank.
+    /// The other ranks, in an order in which each is ready for this one. In each round, an odd number
+    /// of them pair off around a circle, and the one left over meets the last rank, if there is one more.
     pub fn peers(&self) -> impl Iterator<Item = usize> + use<> {
         let (rank, ranks) = (self.rank(), self.ranks());
-        (0..ranks).map(move |round| (round + ranks - rank) % ranks)
+        let circle = (ranks - 1) | 1;
+        let peer = move |round: usize| match (round + circle - rank) % circle {
+            _ if rank == circle => round * circle.div_ceil(2) % circle,
+            opposite if opposite == rank => circle,
+            opposite => opposite,
+        };
+        (0..circle).map(peer).filter(move |&peer| peer < ranks)
     }
 
     /// Fails on every rank if it fails on any, so that none is left waiting. The first rank to fail

@@ -245,6 +245,24 @@ fn on_ranks<T: Send>(ranks: usize, work: impl Fn(&dyn Cluster) -> T + Sync) -> V
 }
 
 #[test]
+fn ranks_all_meet_in_the_fewest_rounds() {
+    for ranks in 1..=9 {
+        let mut peers = on_ranks(ranks, |rank| rank.peers().collect::<Vec<_>>());
+        for (rank, peers) in peers.iter().enumerate() {
+            assert!((0..ranks).all(|it| peers.contains(&it) != (it == rank)), "{peers:?}");
+        }
+        for _round in 0..ranks.next_multiple_of(2) - 1 {
+            let next: Vec<_> = peers.iter().map(|it| it.first().copied()).collect();
+            for rank in (0..ranks).filter(|&it| next[it].is_some_and(|peer| next[peer] == Some(it)))
+            {
+                peers[rank].remove(0);
+            }
+        }
+        assert!(peers.iter().all(Vec::is_empty), "{ranks} ranks are left with {peers:?}");
+    }
+}
+
+#[test]
 fn any_number_of_ranks_gives_the_same_count() {
     for (ranks, width, length) in
         [(2, 10, 10), (2, 8, 16), (3, 7, 18), (3, 7, 9), (4, 6, 7), (5, 2, 4), (7, 5, 6), (3, 1, 6)]
@@ -289,8 +307,10 @@ fn a_rank_that_is_cancelled_before_its_tables_stops_the_others() {
 
 #[test]
 fn a_table_on_several_ranks_equals_the_plain_one() {
-    for (ranks, width) in [(2, 7), (3, 6)] {
-        let lines = Table::rectangles(width..=width, 5..=12).unwrap();
+    // Half turns come on the way, only at the end, and just before it.
+    for (ranks, width, first, last) in [(2, 7, 5, 12), (3, 6, 5, 12), (4, 7, 9, 10), (2, 8, 10, 11)]
+    {
+        let lines = Table::rectangles(width..=width, first..=last).unwrap();
         let on_rank = |rank: &dyn Cluster| {
             let mut counts = Vec::new();
             let keep = &mut |it: Counted| {
@@ -300,6 +320,7 @@ fn a_table_on_several_ranks_equals_the_plain_one() {
             run::run(rank, &lines, &Options::new().verify(true), &Job::new(), keep).unwrap();
             counts
         };
-        assert_eq!(on_ranks(ranks, on_rank), vec![&plain(width as usize, 12)[4..]; ranks]);
+        let plain = plain(width as usize, last as usize);
+        assert_eq!(on_ranks(ranks, on_rank), vec![&plain[first as usize - 1..]; ranks]);
     }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::arithmetic::Entry;
 use super::ending::{BATCH_LINES, most_stones};
 use super::geometry::{Geometry, Layout};
-use super::route::{Ending, Route};
+use super::route::{Ending, HalfTurns, Route};
 use super::tables::Side;
 use super::vector::PARCEL_LINES;
 use super::word::{Skeleton, Stack};
@@ -39,6 +39,7 @@ pub struct Blueprint {
     pub(super) geometry: Arc<Geometry>,
     pub(super) planes: usize,
     pub(super) joins: bool,
+    pub(super) half_turns: HalfTurns,
     pub(super) outbox_lines: usize,
     threads: usize,
     useful_threads: usize,
@@ -63,6 +64,8 @@ impl Blueprint {
             fixed += slab + THREAD_BYTES + division.capacity(planes) as f64 * BLOCK_BYTES;
         }
         fixed += ((layout.ranks() - 1) as f64 * (PARCEL_LINES * planes) as f64 * LINE).min(slab);
+        let half_turns = route.half_turns();
+        fixed += geometry.landing_lines(half_turns) * LINE * planes as f64;
         let mut each_thread = geometry.register_lines * LINE;
         let joins = route.ending == Ending::Join;
         if joins {
@@ -73,10 +76,6 @@ impl Blueprint {
             each_thread += states * STATE_BYTES + 4.0 * lines * LINE;
             let partitions = Skeleton::all_black(most_stones(route.cut)).census()[&Stack::EMPTY];
             fixed += 1.1 * (partitions as f64).powi(2);
-            if layout.ranks() > 1 && half_turns(route) > 0.0 {
-                // A copy of one peer's patch.
-                fixed += 1.5 * slab / layout.owners as f64;
-            }
         }
 
         let spare = budget as f64 - fixed;
@@ -95,6 +94,7 @@ impl Blueprint {
             geometry,
             planes,
             joins,
+            half_turns,
             outbox_lines: outbox_lines as usize,
             threads,
             useful_threads,
@@ -144,7 +144,7 @@ impl Blueprint {
         let ranks = self.layout().ranks() as f64;
         let vector = self.geometry.lines * LINE * route.most_planes() as f64;
         // The last visit's vector is sent only for a half turn.
-        let copies = half_turns(route) - f64::from(route.passes().is_multiple_of(2));
+        let copies = even_joins(route) - f64::from(route.passes().is_multiple_of(2));
         (self.visited_bytes(route) + copies * vector) * (1.0 - 1.0 / ranks)
     }
 
@@ -208,7 +208,7 @@ impl Blueprint {
     }
 }
 
-fn half_turns(route: Route) -> f64 {
+fn even_joins(route: Route) -> f64 {
     let even_lengths = route.longest / 2 - (route.shortest - 1) / 2;
     if route.ending == Ending::Join { even_lengths as f64 } else { 0.0 }
 }

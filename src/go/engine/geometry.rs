@@ -1,6 +1,7 @@
 //! The sizes of a vector and its tables, worked out from counts of words rather than from the words.
 
 use super::arithmetic::Entry;
+use super::route::HalfTurns;
 use super::tables::{Cut, Dealing, Owners, Side, TileOutline, Tiling};
 use super::vector::Division;
 use super::word::{Sketch, Stack};
@@ -87,6 +88,10 @@ pub struct Geometry {
     pub(super) lines: f64,
     /// Of the rank that has most, or of one buffer for a vector on disk.
     pub(super) slab_lines: f64,
+    /// Bounds the largest patch that a rank has in common with a peer.
+    peers_patch_lines: f64,
+    /// Of the smallest patch that a rank has all to itself.
+    own_patch_lines: f64,
     pub(super) division: Option<Division>,
     pub(super) register_lines: f64,
     /// Of the tile that needs most.
@@ -116,11 +121,14 @@ impl Geometry {
             of(&left).max(of(&right))
         };
         let (stacks, everyone) = (0..left.panels.len(), 0..layout.owners);
-        let peers = |stack| everyone.clone().map(|owner| share(owner, stack)).sum::<f64>();
-        let room: Vec<_> =
-            stacks.clone().map(|it| peers(it) * left.panels[it] * right.panels[it]).collect();
-        let of_rank =
-            |rank| lines(&stacks.clone().map(|it| share(rank, it)).collect::<Vec<_>>(), &room);
+        let most_of_any_rank = |over_peers: fn(f64, f64) -> f64| {
+            let peers = |stack| everyone.clone().map(|it| share(it, stack)).fold(0.0, over_peers);
+            let room: Vec<_> =
+                stacks.clone().map(|it| peers(it) * left.panels[it] * right.panels[it]).collect();
+            let of_rank =
+                |rank| lines(&stacks.clone().map(|it| share(rank, it)).collect::<Vec<_>>(), &room);
+            everyone.clone().map(of_rank).fold(0.0, f64::max)
+        };
 
         let steps =
             |side: Side, half: &Outline| half.panels.iter().sum::<f64>() * cut.points(side) as f64;
@@ -130,14 +138,25 @@ impl Geometry {
             lines: lines(&left.panels, &right.panels),
             slab_lines: match &division {
                 Some(division) => division.buffer_lines() as f64,
-                None => everyone.clone().map(of_rank).fold(0.0, f64::max),
+                None => most_of_any_rank(std::ops::Add::add),
             },
+            peers_patch_lines: if layout.ranks() > 1 { most_of_any_rank(f64::max) } else { 0.0 },
+            own_patch_lines: everyone.clone().map(|it| patch([it, it])).min().unwrap_or(0) as f64,
             division,
             register_lines: REGISTERS_PER_SLOT * left.panels[0].max(right.panels[0]),
             outbox_lines: left.outbox_lines(&right).max(right.outbox_lines(&left)),
             table_steps: steps(Side::Left, &left)
                 + if cut.is_even() { 0.0 } else { steps(Side::Right, &right) },
             largest_meeting: left.tiling.largest_meeting(&right.tiling),
+        }
+    }
+
+    /// What a rank needs beside its slab, to take in a peer's patch for a half turn.
+    pub(super) fn landing_lines(&self, half_turns: HalfTurns) -> f64 {
+        match half_turns {
+            HalfTurns::Never => 0.0,
+            HalfTurns::AtTheEnd => (self.peers_patch_lines - self.own_patch_lines).max(0.0),
+            HalfTurns::OnTheWay => self.peers_patch_lines,
         }
     }
 

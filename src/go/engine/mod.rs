@@ -62,8 +62,9 @@ impl<'a> Engine<'a> {
             let (join, close) = Default::default();
             let dirty_planes = if layout.on_disk { usize::MAX } else { 0 };
             let worker = Worker { sweeper, join, close, dirty_planes };
+            let Blueprint { planes, half_turns, .. } = *blueprint;
             let resident = (!layout.on_disk)
-                .then(|| Resident::new(&tables, blueprint.planes, cluster, &threads, job))
+                .then(|| Resident::new(&tables, planes, half_turns, cluster, &threads, job))
                 .transpose()?;
             Ok(Self { blueprint: blueprint.clone(), cluster, threads, tables, worker, resident })
         };

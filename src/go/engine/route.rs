@@ -34,6 +34,15 @@ pub struct Route {
     pub ending: Ending,
 }
 
+/// When a route first makes a half turn. Each case asks more of a rank's memory than the last.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum HalfTurns {
+    Never,
+    /// Only in the last leg, after which the vector is not needed.
+    AtTheEnd,
+    OnTheWay,
+}
+
 /// How far a sweep has come.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Position {
@@ -78,6 +87,14 @@ impl Route {
 
     pub fn passes(self) -> u64 {
         self.passes_for(self.longest)
+    }
+
+    pub(super) fn half_turns(self) -> HalfTurns {
+        match self.shortest.next_multiple_of(2) {
+            first if self.ending == Ending::Close || first > self.longest => HalfTurns::Never,
+            first if first == self.longest => HalfTurns::AtTheEnd,
+            _ => HalfTurns::OnTheWay,
+        }
     }
 
     /// Where a sweep stands if it has made `passes` passes and `known` of its counts are known,

@@ -41,6 +41,7 @@ impl<'e, 'a> Sweep<'e, 'a> {
         assert!(route.cut == tables.cut && layout.entry.holds(route.modulus));
         assert!(
             route.most_planes() <= blueprint.planes
+                && route.half_turns() <= blueprint.half_turns
                 && (blueprint.joins || route.ending == Ending::Close)
         );
         if route.modulus.is_none() && digit_bits(route.cut.width()) > tables.safe_digit_bits {
@@ -100,11 +101,9 @@ impl<'e, 'a> Sweep<'e, 'a> {
                 let slab = &mut vector.slab(to.resting);
                 threads.run(|| worker.visit(course, visit, slab))
             }
-            (Some(vector), _, Leg::HalfTurn) => {
-                vector.mirrored(from.resting, planes, |patches| {
-                    threads.run(|| worker.half_turn(course, patches))
-                })?
-            }
+            (Some(vector), _, Leg::HalfTurn) => vector.mirrored(from.resting, planes, |patches| {
+                threads.run(|| worker.half_turn(course, patches))
+            }),
             (None, Some(disk), leg) => {
                 let goes_on = from.passes != to.passes && route.next(to).is_some();
                 let rounds =

@@ -7,7 +7,7 @@ use std::path::Path;
 use dashu_int::UBig;
 
 use super::migration::Migration;
-use super::route::Position;
+use super::route::{HalfTurns, Position};
 use super::tables::{Side, digit_bits};
 use super::vector::{Line, Patch, Slab};
 use super::*;
@@ -255,6 +255,12 @@ fn check_geometry(cut: Cut, layout: Layout) {
     assert_eq!((lines * lanes) as u64, geometry.states(), "{case}");
     let slabs = owners().map(|a| owners().map(|b| patch(a, b).max(patch(b, a))).sum::<usize>());
     assert!(slabs.max().unwrap() as f64 <= geometry.slab_lines + 0.5, "{case}");
+    for (a, b) in owners().flat_map(|a| (0..a).map(move |b| (a, b))) {
+        let (copy, own) = (patch(a, b).max(patch(b, a)), patch(a, a).min(patch(b, b)));
+        let fits = |lines: usize, when| lines as f64 <= geometry.landing_lines(when) + 0.5;
+        assert!(fits(copy, HalfTurns::OnTheWay), "{case}");
+        assert!(fits(copy.saturating_sub(own), HalfTurns::AtTheEnd), "{case}");
+    }
 
     // Small tables may pass their ratios, by less than what a thread is allowed anyway.
     let registers = tables.registers();

@@ -3,7 +3,9 @@
 //! A patch goes a *parcel* at a time, and each arrives where the last one left. So nothing is
 //! copied twice, and a peer's patch lies one parcel further on while the right half rests.
 
-use bytemuck::{must_cast_slice, must_cast_slice_mut};
+use std::ops::Range;
+
+use bytemuck::must_cast_slice_mut;
 use dashu_int::IBig;
 
 use super::lines::{Line, Lines, bring_in};
@@ -12,6 +14,7 @@ use super::slab::{Placement, Slab, View, slab_owners};
 use crate::Job;
 use crate::go::Error;
 use crate::go::cluster::{Cluster, PARCEL_BYTES};
+use crate::go::engine::route::HalfTurns;
 use crate::go::engine::tables::{Side, Tables};
 use crate::go::threads::Threads;
 
@@ -22,6 +25,9 @@ pub struct Resident<'a> {
     /// By resting side. The two patches that this rank has in common with a peer get the same
     /// space, so that they can be traded in place.
     placements: [Placement; 2],
+    /// Where a half turn puts a peer's patch, from the start of this rank's own. At the end of a
+    /// sweep it can go over that one, which is joined first.
+    landing: usize,
     lines: Lines,
 }
 
@@ -30,23 +36,33 @@ impl<'a> Resident<'a> {
     pub fn new(
         tables: &Tables,
         planes: usize,
+        half_turns: HalfTurns,
         cluster: &'a dyn Cluster,
         threads: &Threads,
         job: &Job,
     ) -> Result<Self, Error> {
+        let rank = cluster.rank();
+        let patch = |owners| Patch::new(tables, owners);
+        let in_common =
+            |[left, right]: [usize; 2]| patch([left, right]).len.max(patch([right, left]).len);
+        let own = patch([rank; 2]).len;
+        let landing = if half_turns == HalfTurns::OnTheWay { own } else { 0 };
+        let fetched = cluster.peers().filter(|_| half_turns != HalfTurns::Never);
+        let reach = fetched.map(|peer| landing + in_common([rank, peer])).fold(own, usize::max);
         let placements = Side::BOTH.map(|resting| {
-            let owners = slab_owners(resting, cluster.rank(), cluster.ranks()).into_iter();
             let room = |patch: &Patch| {
-                let [left, right] = patch.owners;
-                let len = patch.len.max(Patch::new(tables, [right, left]).len);
-                let spare = if left == right { 0 } else { len.min(PARCEL_LINES) };
-                if resting == Side::Left { [0, len, spare] } else { [spare, len, 0] }
+                let len = in_common(patch.owners);
+                match resting {
+                    _ if patch.owners == [rank; 2] => [0, own, reach - own],
+                    Side::Left => [0, len, len.min(PARCEL_LINES)],
+                    Side::Right => [len.min(PARCEL_LINES), len, 0],
+                }
             };
-            Placement::new(owners.map(|it| Patch::new(tables, it)), room)
+            Placement::new(slab_owners(resting, rank, cluster.ranks()).into_iter().map(patch), room)
         });
         let mut lines = Lines::zeroed(placements[0].plane_len.saturating_mul(planes))?;
         threads.run(|| bring_in(&mut lines, job));
-        Ok(Self { cluster, placements, lines })
+        Ok(Self { cluster, placements, landing, lines })
     }
 
     pub fn slab(&mut self, resting: Side) -> Slab<'_> {
@@ -61,7 +77,7 @@ impl<'a> Resident<'a> {
 
     /// Trades patches with every other rank, so that this side can rest in place of the other.
     pub fn turn(&mut self, resting: Side, planes: usize) {
-        for peer in self.cluster.peers().filter(|&peer| peer != self.cluster.rank()) {
+        for peer in self.cluster.peers() {
             for plane in 0..planes {
                 let [lower, upper] = self.placements.each_ref().map(|it| it.space(peer, plane));
                 let mut starts: Vec<_> = (0..lower.len()).step_by(PARCEL_LINES).collect();
@@ -72,9 +88,7 @@ impl<'a> Resident<'a> {
                     let len = PARCEL_LINES.min(lower.len() - start);
                     let parcels =
                         [&lower, &upper].map(|it| it.start + start..it.start + start + len);
-                    let parcels =
-                        self.lines.get_disjoint_mut(parcels).expect("they are a parcel apart");
-                    let [lower, upper] = parcels.map(must_cast_slice_mut::<Line, u8>);
+                    let [lower, upper] = bytes(&mut self.lines, parcels);
                     match resting {
                         Side::Left => self.cluster.trade(peer, upper, lower),
                         Side::Right => self.cluster.trade(peer, lower, upper),
@@ -84,31 +98,34 @@ impl<'a> Resident<'a> {
         }
     }
 
-    /// Sums `work` over this rank's patches, each with a copy of the patch that mirrors it.
+    /// Sums `work` over this rank's patches, each with a copy of the patch that mirrors it. A vector
+    /// that was made for half turns only at the end is of no further use.
     pub fn mirrored(
-        &self,
+        &mut self,
         resting: Side,
         planes: usize,
         mut work: impl FnMut(&[[&View; 2]]) -> IBig,
-    ) -> Result<IBig, Error> {
-        let cluster = self.cluster;
+    ) -> IBig {
+        let (cluster, lines) = (self.cluster, &mut self.lines);
         let [ours, theirs] = [resting, resting.other()].map(|it| &self.placements[it as usize]);
-        let others = cluster.peers().filter(|&peer| peer != cluster.rank());
-        let largest = others.map(|peer| ours.space(peer, 0).len()).max().unwrap_or(0);
-        let mut copy = cluster.agree(Lines::zeroed(largest * planes).map_err(Error::from))?;
-        let with_peer = |peer: usize| {
-            let held = ours.view(peer, &self.lines, planes);
-            if peer == cluster.rank() {
-                return work(&[[&held, &held]]);
+        let mut sum = work(&[[&ours.view(cluster.rank(), lines, planes); 2]]);
+        for peer in cluster.peers() {
+            let copy = |plane| {
+                let start = ours.space(cluster.rank(), plane).start + self.landing;
+                start..start + ours.space(peer, plane).len()
+            };
+            for plane in 0..planes {
+                let [sent, received] = bytes(lines, [ours.space(peer, plane), copy(plane)]);
+                cluster.trade_parcels(peer, sent, received);
             }
-            let mut fetched = View { patch: theirs.patch(peer), planes: Vec::new() };
-            for (plane, copy) in held.planes.iter().zip(copy.chunks_mut(largest.max(1))) {
-                let copy = &mut copy[..plane.len()];
-                cluster.trade_parcels(peer, must_cast_slice(plane), must_cast_slice_mut(copy));
-                fetched.planes.push(copy);
-            }
-            work(&[[&held, &fetched]])
-        };
-        Ok(cluster.peers().map(with_peer).sum())
+            let copies = (0..planes).map(|plane| &lines[copy(plane)]).collect();
+            let fetched = View { patch: theirs.patch(peer), planes: copies };
+            sum += work(&[[&ours.view(peer, lines, planes), &fetched]]);
+        }
+        sum
     }
+}
+
+fn bytes(lines: &mut [Line], ends: [Range<usize>; 2]) -> [&mut [u8]; 2] {
+    lines.get_disjoint_mut(ends).expect("the ends of a trade lie apart").map(must_cast_slice_mut)
 }
