@@ -8,7 +8,7 @@ use super::ending::{BATCH_LINES, most_stones};
 use super::geometry::{Geometry, Layout};
 use super::route::{Ending, HalfTurns, Route};
 use super::tables::Side;
-use super::vector::PARCEL_LINES;
+use super::vector::parcel_lines;
 use super::word::{Skeleton, Stack};
 use crate::aligned::CACHE_LINE;
 
@@ -63,9 +63,10 @@ impl Blueprint {
         if let Some(division) = &geometry.division {
             fixed += slab + THREAD_BYTES + division.capacity(planes) as f64 * BLOCK_BYTES;
         }
-        fixed += ((layout.ranks() - 1) as f64 * (PARCEL_LINES * planes) as f64 * LINE).min(slab);
-        let half_turns = route.half_turns();
-        fixed += geometry.landing_lines(half_turns) * LINE * planes as f64;
+        let (peers, half_turns) = (layout.ranks() - 1, route.half_turns());
+        // Parcels take most room if the patches are all alike.
+        let parcels = peers * parcel_lines(geometry.slab_lines as usize / peers.max(1));
+        fixed += (parcels as f64 + geometry.landing_lines(half_turns)) * LINE * planes as f64;
         let mut each_thread = geometry.register_lines * LINE;
         let joins = route.ending == Ending::Join;
         if joins {

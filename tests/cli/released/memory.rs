@@ -5,7 +5,7 @@ use serde_json::Value;
 use crate::common::stdout;
 
 /// The `memory_bytes` of the release's `go … -t 1 --memory 1K --dry-run`.
-const LEAST: [(&str, u64); 13] = [
+const LEAST: [(&str, u64); 16] = [
     ("1", 19_005_544),
     ("5", 19_116_255),
     ("6x100", 19_175_321),
@@ -19,6 +19,9 @@ const LEAST: [(&str, u64); 13] = [
     ("14 --modulus 1e9+7", 1_150_856_614),
     ("15 --modulus 1e9+7", 5_046_272_515),
     ("16 --modulus 1e9+7", 20_269_274_623),
+    ("11 --ranks 256", 58_098_032),
+    ("11x20 --ranks 256", 65_479_453),
+    ("13 --ranks 1024", 283_005_906),
 ];
 
 #[test]

@@ -9,5 +9,5 @@ mod slab;
 pub use disk::{Disk, Division, Rounds, Scratch, Traversal, seconds_per_byte};
 pub use lines::{Line, Lines, clear};
 pub use patch::Patch;
-pub use resident::{PARCEL_LINES, Resident};
+pub use resident::{Resident, parcel_lines};
 pub use slab::{Placement, Slab, View};

@@ -18,7 +18,11 @@ use crate::go::engine::route::HalfTurns;
 use crate::go::engine::tables::{Side, Tables};
 use crate::go::threads::Threads;
 
-pub const PARCEL_LINES: usize = PARCEL_BYTES / size_of::<Line>();
+/// The parcel for a patch of so many lines. Among many ranks patches are small, and the room to
+/// spare must be too.
+pub fn parcel_lines(patch_lines: usize) -> usize {
+    patch_lines.div_ceil(8).min(PARCEL_BYTES / size_of::<Line>())
+}
 
 pub struct Resident<'a> {
     cluster: &'a dyn Cluster,
@@ -54,8 +58,8 @@ impl<'a> Resident<'a> {
                 let len = in_common(patch.owners);
                 match resting {
                     _ if patch.owners == [rank; 2] => [0, own, reach - own],
-                    Side::Left => [0, len, len.min(PARCEL_LINES)],
-                    Side::Right => [len.min(PARCEL_LINES), len, 0],
+                    Side::Left => [0, len, parcel_lines(len)],
+                    Side::Right => [parcel_lines(len), len, 0],
                 }
             };
             Placement::new(slab_owners(resting, rank, cluster.ranks()).into_iter().map(patch), room)
@@ -80,12 +84,13 @@ impl<'a> Resident<'a> {
         for peer in self.cluster.peers() {
             for plane in 0..planes {
                 let [lower, upper] = self.placements.each_ref().map(|it| it.space(peer, plane));
-                let mut starts: Vec<_> = (0..lower.len()).step_by(PARCEL_LINES).collect();
+                let parcel = parcel_lines(lower.len());
+                let mut starts: Vec<_> = (0..lower.len()).step_by(parcel.max(1)).collect();
                 if resting == Side::Right {
                     starts.reverse();
                 }
                 for start in starts {
-                    let len = PARCEL_LINES.min(lower.len() - start);
+                    let len = parcel.min(lower.len() - start);
                     let parcels =
                         [&lower, &upper].map(|it| it.start + start..it.start + start + len);
                     let [lower, upper] = bytes(&mut self.lines, parcels);
