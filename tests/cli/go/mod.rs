@@ -106,9 +106,9 @@ fn a_dry_run_gives_the_plan() {
     assert_eq!((&small["fits"], &small["least_ranks"]), (&json!(true), &json!(1)));
     assert!(
         stdout("go 16 --dry-run --memory 4G")
-            .ends_with("fewest ranks     4\nfits             no\n")
+            .ends_with("fewest ranks     3\nfits             no\n")
     );
-    let shared = plan("16 --memory 4G --ranks 4");
+    let shared = plan("16 --memory 4G --ranks 3");
     assert!(shared["fits"] == true && shared["traffic_bytes"].as_f64() > Some(1e12));
     assert_eq!(plan("3x30000")["method"], "recurrence");
     assert_eq!(parsed("go 19 --ranks 16 -t 384 --memory 256G --dry-run")["fits"], true);
