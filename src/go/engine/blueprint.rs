@@ -186,9 +186,7 @@ impl Blueprint {
     /// The factors are measured.
     pub(super) fn ending_work(&self, route: Route, length: u64) -> f64 {
         if route.ending == Ending::Close {
-            return 0.2
-                * route.planes(route.passes_for(length), Side::Right) as f64
-                * self.own_lines();
+            return 0.2 * route.planes_for(length) as f64 * self.own_lines();
         }
         let (width, digits) = (route.cut.width(), route.digits(length) as f64);
         let states_read = match (width % 2, length % 2) {

@@ -61,10 +61,10 @@ impl<'a> Engine<'a> {
                 Sweeper::new(&tables, owners, blueprint.threads(), blueprint.outbox_lines)?;
             let (join, close) = Default::default();
             let dirty_planes = if layout.on_disk { usize::MAX } else { 0 };
-            let worker = Worker { sweeper, join, close, dirty_planes };
+            let worker = Worker { sweeper, join, close, dirty_planes, present_planes: 0 };
             let Blueprint { planes, half_turns, .. } = *blueprint;
             let resident = (!layout.on_disk)
-                .then(|| Resident::new(&tables, planes, half_turns, cluster, &threads, job))
+                .then(|| Resident::new(&tables, planes, half_turns, cluster))
                 .transpose()?;
             Ok(Self { blueprint: blueprint.clone(), cluster, threads, tables, worker, resident })
         };

@@ -183,9 +183,13 @@ impl Route {
         self.joined_bits(length).div_ceil(digit_bits(self.cut.width()) as usize).max(1)
     }
 
-    /// The planes at the end, which no earlier pass exceeds.
+    /// The planes when the board of this length is counted, which no earlier pass exceeds.
+    pub(super) fn planes_for(self, length: u64) -> usize {
+        self.planes(self.passes_for(length), Side::Right)
+    }
+
     pub(super) fn most_planes(self) -> usize {
-        self.planes(self.passes(), Side::Right)
+        self.planes_for(self.longest)
     }
 }
 

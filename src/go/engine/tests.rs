@@ -102,6 +102,16 @@ fn every_arithmetic_simd_level_and_ending_agrees_with_the_reference() {
     }
 }
 
+#[test]
+fn planes_are_brought_in_for_the_next_count_and_no_further() {
+    for (shortest, planes) in [(5, 1), (40, 3)] {
+        let route = route(5, shortest, 400, 0, Ending::Join);
+        let mut engine = engine(route, Layout::in_memory(Entry::Bits64, 1));
+        step(&mut Sweep::start(&mut engine, route, None).unwrap(), &Job::new());
+        assert_eq!(engine.worker.present_planes, planes);
+    }
+}
+
 /// Only a half of eight points or more has several windows.
 #[test]
 fn a_wide_half_goes_window_by_window() {

@@ -11,7 +11,7 @@ use super::migration;
 use super::passes::{Stretch, Sweeper};
 use super::route::{Ending, Position, Route, Visit};
 use super::tables::{Side, Tables, digit_bits};
-use super::vector::{Slab, View, clear};
+use super::vector::{Slab, View, bring_in, clear};
 use crate::Job;
 
 /// Everything that serves every sweep of an engine, besides the vector.
@@ -21,6 +21,8 @@ pub struct Worker {
     pub close: OnceLock<Close>,
     /// The planes above these have never been written, so they are still zero.
     pub dirty_planes: usize,
+    /// The planes that have been brought in ahead of their use.
+    pub present_planes: usize,
 }
 
 /// One leg of a route.
@@ -62,6 +64,14 @@ impl Worker {
         let ([old, new], plane_len) = (course.planes(), slab.placement.plane_len);
         let dirty = self.dirty_planes.clamp(old, new);
         clear(&mut slab.lines[old * plane_len..dirty * plane_len]);
+        // All that the next count needs comes at once, so that ranks wait for each other's pages
+        // only once. A table that is stopped early never takes the rest.
+        let present = self.present_planes.max(self.dirty_planes);
+        let needed = route.planes_for(course.length()).max(new);
+        if present < needed {
+            bring_in(&mut slab.lines[present * plane_len..needed * plane_len], job);
+            self.present_planes = needed;
+        }
         self.dirty_planes = self.dirty_planes.max(new);
 
         let stretch = |passes, rested| Stretch { route, numbers: course.numbers(), passes, rested };

@@ -8,15 +8,13 @@ use std::ops::Range;
 use bytemuck::must_cast_slice_mut;
 use dashu_int::IBig;
 
-use super::lines::{Line, Lines, bring_in};
+use super::lines::{Line, Lines};
 use super::patch::Patch;
 use super::slab::{Placement, Slab, View, slab_owners};
-use crate::Job;
 use crate::go::Error;
 use crate::go::cluster::{Cluster, PARCEL_BYTES};
 use crate::go::engine::route::HalfTurns;
 use crate::go::engine::tables::{Side, Tables};
-use crate::go::threads::Threads;
 
 /// The parcel for a patch of so many lines. Among many ranks patches are small, and the room to
 /// spare must be too.
@@ -36,14 +34,11 @@ pub struct Resident<'a> {
 }
 
 impl<'a> Resident<'a> {
-    /// Takes all of its memory at once, so that a shortage shows at the start of a count.
     pub fn new(
         tables: &Tables,
         planes: usize,
         half_turns: HalfTurns,
         cluster: &'a dyn Cluster,
-        threads: &Threads,
-        job: &Job,
     ) -> Result<Self, Error> {
         let rank = cluster.rank();
         let patch = |owners| Patch::new(tables, owners);
@@ -64,8 +59,7 @@ impl<'a> Resident<'a> {
             };
             Placement::new(slab_owners(resting, rank, cluster.ranks()).into_iter().map(patch), room)
         });
-        let mut lines = Lines::zeroed(placements[0].plane_len.saturating_mul(planes))?;
-        threads.run(|| bring_in(&mut lines, job));
+        let lines = Lines::zeroed(placements[0].plane_len.saturating_mul(planes))?;
         Ok(Self { cluster, placements, landing, lines })
     }
 
