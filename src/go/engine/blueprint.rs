@@ -145,7 +145,7 @@ impl Blueprint {
         let ranks = self.layout().ranks() as f64;
         let vector = self.geometry.lines * LINE * route.most_planes() as f64;
         // The last visit's vector is sent only for a half turn.
-        let copies = even_joins(route) - f64::from(route.passes().is_multiple_of(2));
+        let copies = route.half_turn_count() as f64 - f64::from(route.passes().is_multiple_of(2));
         (self.visited_bytes(route) + copies * vector) * (1.0 - 1.0 / ranks)
     }
 
@@ -205,11 +205,6 @@ impl Blueprint {
     fn own_lines(&self) -> f64 {
         if self.layout().on_disk { self.geometry.lines } else { self.geometry.slab_lines }
     }
-}
-
-fn even_joins(route: Route) -> f64 {
-    let even_lengths = route.longest / 2 - (route.shortest - 1) / 2;
-    if route.ending == Ending::Join { even_lengths as f64 } else { 0.0 }
 }
 
 /// A sum of up to a million terms that change slowly, from a sample of them.

@@ -89,10 +89,15 @@ impl Route {
         self.passes_for(self.longest)
     }
 
+    pub(super) fn half_turn_count(self) -> u64 {
+        let even_lengths = self.longest / 2 - (self.shortest - 1) / 2;
+        if self.ending == Ending::Join { even_lengths } else { 0 }
+    }
+
     pub(super) fn half_turns(self) -> HalfTurns {
-        match self.shortest.next_multiple_of(2) {
-            first if self.ending == Ending::Close || first > self.longest => HalfTurns::Never,
-            first if first == self.longest => HalfTurns::AtTheEnd,
+        match self.half_turn_count() {
+            0 => HalfTurns::Never,
+            1 if self.longest.is_multiple_of(2) => HalfTurns::AtTheEnd,
             _ => HalfTurns::OnTheWay,
         }
     }
