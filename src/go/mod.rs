@@ -28,10 +28,10 @@ mod plan;
 
 mod store;
 
-mod engine;
 mod liberties;
 mod plain;
 mod recurrence;
+mod sweep;
 
 mod board;
 mod cgroup;

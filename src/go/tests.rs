@@ -5,9 +5,9 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::mpsc::{Receiver, Sender, channel};
 
 use super::cluster::{Cluster, PARCEL_BYTES};
-use super::engine::{Blueprint, Cut, Ending, Engine, Entry, Geometry, Layout, Route};
 use super::plain::reference;
 use super::run::count_on;
+use super::sweep::{Blueprint, Cut, Ending, Engine, Entry, Geometry, Layout, Route};
 use super::threads::Threads;
 use super::*;
 use crate::{Count, Job, Modulus, Simd};

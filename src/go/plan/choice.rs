@@ -2,8 +2,8 @@
 
 use super::resources::Drafter;
 use crate::Modulus;
-use crate::go::engine::{Blueprint, Cut, Ending, Entry, Layout, Route, rough_sum};
 use crate::go::residues::{Primes, fresh_pair, product};
+use crate::go::sweep::{Blueprint, Cut, Ending, Entry, Layout, Route, rough_sum};
 use crate::go::table::Series;
 
 /// With fewer slabs, too little of the reading and writing overlaps the sweep.

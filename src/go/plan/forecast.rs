@@ -8,7 +8,7 @@ use super::task::Task;
 use crate::Job;
 use crate::go::Error;
 use crate::go::cluster::Alone;
-use crate::go::engine::{
+use crate::go::sweep::{
     Blueprint, Cut, Ending, Engine, Geometry, Layout, Route, Sweep, seconds_per_byte,
 };
 

@@ -14,9 +14,9 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::cluster::Alone;
-use super::engine::{Blueprint, Cut, Entry, Geometry, Layout};
 use super::limits::MAX_WIDTH;
 use super::store::Folder;
+use super::sweep::{Blueprint, Cut, Entry, Geometry, Layout};
 use super::{Board, Error, Event, Options, Table};
 use crate::Job;
 use planner::{Planner, Request};

@@ -8,10 +8,10 @@ use super::saved::Saved;
 use super::task::{Method, SeriesPlan, Task, terms_route};
 use crate::Modulus;
 use crate::go::Part;
-use crate::go::engine::{Cut, Ending, Entry, Layout, Route, level_states};
 use crate::go::recurrence::Powering;
 use crate::go::residues::{Primes, fresh_prime, product};
 use crate::go::store::Folder;
+use crate::go::sweep::{Cut, Ending, Entry, Layout, Route, level_states};
 use crate::go::table::Series;
 
 /// On any wider board, finding the recurrence takes longer than a million rows do.

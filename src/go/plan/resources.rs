@@ -7,7 +7,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use crate::go::cluster::Cluster;
-use crate::go::engine::{Blueprint, Cut, Geometry, Layout, Route};
+use crate::go::sweep::{Blueprint, Cut, Geometry, Layout, Route};
 use crate::go::{Options, memory};
 
 #[derive(Clone, Copy, Debug)]

@@ -3,9 +3,9 @@
 use super::choice::Sweeps;
 use super::resources::Drafter;
 use crate::go::Event;
-use crate::go::engine::{Blueprint, Route};
 use crate::go::residues::product;
 use crate::go::store::{Folder, Unfinished};
+use crate::go::sweep::{Blueprint, Route};
 
 pub struct Saved<'a> {
     pub folder: Option<&'a Folder<'a>>,

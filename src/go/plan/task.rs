@@ -4,9 +4,9 @@ use std::fmt;
 use std::sync::Arc;
 
 use crate::go::Event;
-use crate::go::engine::{Blueprint, Ending, Route};
 use crate::go::recurrence::Powering;
 use crate::go::residues::Primes;
+use crate::go::sweep::{Blueprint, Ending, Route};
 use crate::go::table::Series;
 
 /// A product of two machine words, in lines of work.

@@ -2,10 +2,10 @@
 
 use crate::go::Error;
 use crate::go::cluster::Cluster;
-use crate::go::engine::{Engine, Route, Sweep};
 use crate::go::plan::Task;
 use crate::go::record::Fault;
 use crate::go::store::{Claim, Folder};
+use crate::go::sweep::{Engine, Route, Sweep};
 use crate::{Count, Job};
 
 /// Takes the count of each length in turn, and says whether more are wanted.

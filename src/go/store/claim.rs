@@ -8,8 +8,8 @@ use super::folder::Folder;
 use super::names::{Snapshot, stem};
 use super::results;
 use crate::Count;
-use crate::go::engine::{Route, Scratch, Sweep};
 use crate::go::record::{self, DRAFT_SUFFIX, Fault, Reader};
+use crate::go::sweep::{Route, Scratch, Sweep};
 use crate::go::{Error, Event};
 
 pub struct Claim<'a> {

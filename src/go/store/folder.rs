@@ -8,9 +8,9 @@ use super::names::{self, Snapshot, stem};
 use super::results;
 use crate::Count;
 use crate::go::cluster::Cluster;
-use crate::go::engine::{Label, Layout, Preamble, Route};
 use crate::go::record::{self, Fault, io_error};
 use crate::go::residues::Primes;
+use crate::go::sweep::{Label, Layout, Preamble, Route};
 use crate::go::{Board, Checkpoint, Error, Event, Options, Table};
 
 pub struct Folder<'a> {

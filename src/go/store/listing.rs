@@ -7,8 +7,8 @@ use std::path::Path;
 
 use super::{names, results};
 use crate::go::cluster::Cluster;
-use crate::go::engine::Preamble;
 use crate::go::record::{Decoder, Encoder, Fault, Reader, io_error};
+use crate::go::sweep::Preamble;
 use crate::go::{Board, Error};
 
 /// By name without the prefix: the payload of each sound small file, and the preamble of each

@@ -1,6 +1,6 @@
 //! What the files of a folder are called.
 
-use crate::go::engine::{Cut, Route};
+use crate::go::sweep::{Cut, Route};
 use crate::go::table::Series;
 
 pub const PROGRAM: &str = "gridcount.";

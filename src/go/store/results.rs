@@ -6,9 +6,9 @@ use dashu_int::ops::BitTest;
 
 use crate::Count;
 use crate::go::Board;
-use crate::go::engine::Route;
 use crate::go::record::{Decoder, Encoder, Fault, Reader};
 use crate::go::residues::Primes;
+use crate::go::sweep::Route;
 
 pub fn encode(counts: &[Count]) -> Vec<u8> {
     let mut payload = Encoder::default();

@@ -1,0 +1,57 @@
+//! The programs of one half and phase, for every stack.
+
+use bitcode::{Decode, Encode};
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::circuit::{Circuit, Crossing};
+use super::half::Half;
+use super::headroom::{self, Growth};
+use super::order::Phase;
+use super::program::Program;
+use crate::Job;
+use crate::go::sweep::word::Stack;
+
+/// How one half makes one kind of pass.
+#[derive(Encode, Decode)]
+pub struct Moves {
+    /// By canonical stack.
+    pub programs: FxHashMap<Stack, Program>,
+    /// The most that the pass can multiply an entry by.
+    pub growth: f64,
+}
+
+impl Moves {
+    /// A stack's circuit needs only the crossings from deeper levels, so just one level's
+    /// circuits exist at a time. If the job is cancelled, programs are missing.
+    pub fn new(moving: &Half, resting: &Half, phase: Phase, job: &Job) -> Self {
+        let stacks: Vec<Stack> = moving.stacks().rev().filter(|it| it.is_canonical()).collect();
+        let mut growth = Growth::new(moving, resting);
+        let mut programs = FxHashMap::default();
+        let mut crossings: Vec<Vec<Crossing>> = vec![Vec::new(); moving.stacks().len()];
+        for level in stacks.chunk_by(|a, b| a.depth() == b.depth()) {
+            if job.is_cancelled() {
+                break;
+            }
+            let arrivals: Vec<_> =
+                level.iter().map(|it| std::mem::take(&mut crossings[it.index()])).collect();
+            let build = |(&stack, mut arrivals): (&Stack, Vec<Crossing>)| {
+                arrivals.sort_by_key(|crossing| crossing.stage);
+                let (circuit, departures) = Circuit::new(moving, stack, phase, &arrivals);
+                (Program::schedule(&circuit), growth.of(stack, &circuit), departures)
+            };
+            let built: Vec<_> = level.par_iter().zip(arrivals).map(build).collect();
+            for (&stack, (program, bounds, departures)) in level.iter().zip(built) {
+                programs.insert(stack, program);
+                growth.record(stack, bounds);
+                let both = departures.into_iter().flat_map(|it| [it, it.swapped()]);
+                for crossing in both.filter(|it| it.stack.is_canonical()) {
+                    crossings[crossing.stack.index()].push(crossing);
+                }
+            }
+        }
+        let seam =
+            if phase == Phase::Follow { headroom::seam_growth(moving, resting) } else { 1.0 };
+        Self { programs, growth: f64::from(growth.largest) * seam }
+    }
+}
