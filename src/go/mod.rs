@@ -19,6 +19,8 @@
 //! board would take, and [`estimate`] approximates those that are out of reach.
 
 // From the top layer down. Each imports only those after it.
+mod read;
+
 mod estimate;
 mod positions;
 
@@ -59,7 +61,8 @@ pub use event::Event;
 pub use options::Options;
 pub use plain::enumerate;
 pub use plan::{Method, Plan, plan, plan_table};
-pub use positions::{Fault, Positions, ReadError, Topology};
+pub use positions::{Positions, Topology};
+pub use read::{Fault, ReadError};
 #[cfg(feature = "mpi")]
 pub use run::mpi;
 pub use run::{Check, Counted, count, count_part, count_strip, count_table};

@@ -1,15 +1,13 @@
 //! `gridcount go` on other boards, and with other questions.
 
-use std::path::{Path, PathBuf};
-
-use gridcount::go::{Board, Options, Positions, ReadError};
+use gridcount::go::{Board, Options, Positions};
 use gridcount::{Count, Modulus};
 
 use super::record::format_ratio;
-use super::variant;
+use super::{input, variant};
 use crate::cli::output::Field::{self, Bare, Big};
 use crate::cli::output::Format;
-use crate::cli::{Console, Context, Failure, source};
+use crate::cli::{Console, Context, Failure};
 
 #[derive(clap::Args, Default, PartialEq)]
 #[group(skip)]
@@ -19,12 +17,8 @@ pub struct Args {
     /// Give a count for each number of stones
     #[arg(long, value_enum, value_name = "WHAT")]
     by: Option<By>,
-    /// Count the ways to fill in this diagram: ? is open, . empty, X black, O white, # no point
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["board", "graph"])]
-    diagram: Option<PathBuf>,
-    /// Count on this graph: two names a line for an edge, or one for a lone point
-    #[arg(long, value_name = "FILE", conflicts_with = "board")]
-    graph: Option<PathBuf>,
+    #[command(flatten)]
+    input: input::Args,
 }
 
 #[derive(clap::ValueEnum, Clone, Copy, PartialEq)]
@@ -35,22 +29,17 @@ enum By {
 impl Args {
     /// The name of an option that makes this no plain count, if there is one.
     pub fn given(&self) -> Option<&'static str> {
-        let diagram = self.diagram.as_ref().map(|_| "--diagram");
-        let graph = self.graph.as_ref().map(|_| "--graph");
-        diagram.or(graph).or(self.by.map(|_| "--by")).or(self.variant.given())
+        self.input.given().or(self.by.map(|_| "--by")).or(self.variant.given())
     }
 
-    pub fn positions(&self, board: Option<Board>, console: &Console) -> Result<Positions, Failure> {
-        match (board, &self.diagram, &self.graph) {
-            (Some(board), ..) => self.variant.on_board(board),
-            (_, Some(path), _) => self.variant.on_file("--diagram", || {
-                let source = source::open(path, "a diagram", console)?;
-                Positions::read_diagram(source).map_err(|error| unread(path, &error))
-            }),
-            (.., Some(path)) => self.variant.on_file("--graph", || {
-                let source = source::open(path, "a graph", console)?;
-                Positions::read_graph(source).map_err(|error| unread(path, &error))
-            }),
+    pub fn positions(
+        &self,
+        board: Option<Board>,
+        console: &Console,
+    ) -> Result<Vec<Positions>, Failure> {
+        match (board, self.input.given()) {
+            (Some(board), _) => Ok(vec![self.variant.on_board(board)?]),
+            (_, Some(option)) => self.variant.on_file(option, || self.input.boards(console)),
             _ => unreachable!("clap requires a size or a file"),
         }
     }
@@ -58,14 +47,6 @@ impl Args {
     /// A count by stones is a sequence, and no other is.
     pub fn check_format(&self, context: &Context) -> Result<(), Failure> {
         if self.by.is_some() { Ok(()) } else { context.output.refuse_bfile() }
-    }
-}
-
-fn unread(path: &Path, error: &ReadError) -> Failure {
-    let message = format!("{}: {error}", source::name(path));
-    match error {
-        ReadError::Io(cause) => source::io_failure(cause.kind(), message),
-        _ => Failure::invalid(message),
     }
 }
 

@@ -89,9 +89,12 @@ fn on_any_board(
         return Err(variant::clash(option, other));
     }
     args.any_board.check_format(context)?;
-    let mut positions = args.any_board.positions(args.board, &context.console)?;
-    if args.method == Some(Method::Liberties) {
-        positions = positions.by_liberties();
+    for mut positions in args.any_board.positions(args.board, &context.console)? {
+        if args.method == Some(Method::Liberties) {
+            positions = positions.by_liberties();
+        }
+        let options = options.clone();
+        any_board::run(&args.any_board, &positions, args.board, args.modulus, options, context)?;
     }
-    any_board::run(&args.any_board, &positions, args.board, args.modulus, options, context)
+    Ok(())
 }

@@ -5,6 +5,7 @@ mod count;
 mod dry_run;
 mod errors;
 mod estimate;
+mod input;
 mod plot;
 mod record;
 mod report;

@@ -55,15 +55,15 @@ impl Args {
     pub fn on_file(
         &self,
         option: &str,
-        read: impl FnOnce() -> Result<Positions, Failure>,
-    ) -> Result<Positions, Failure> {
+        read: impl FnOnce() -> Result<Vec<Positions>, Failure>,
+    ) -> Result<Vec<Positions>, Failure> {
         if self.topology != Topology::Plane {
             return Err(clash("--topology", option));
         }
         if self.up_to.contains(&UpTo::Symmetry) {
             return Err(symmetry_clash(option));
         }
-        self.classes(read()?, option)
+        read()?.into_iter().map(|positions| self.classes(positions, option)).collect()
     }
 
     fn classes(&self, positions: Positions, ground: &str) -> Result<Positions, Failure> {

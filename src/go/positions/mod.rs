@@ -2,17 +2,13 @@
 
 mod burnside;
 mod graph;
-mod read;
 mod symmetry;
 #[cfg(test)]
 mod tests;
 mod topology;
 
-use std::io::Read;
-
 use self::burnside::Burnside;
-use self::graph::Graph;
-pub use self::read::{Fault, ReadError};
+pub(super) use self::graph::Graph;
 pub use self::topology::Topology;
 use super::liberties::Point;
 use super::{Board, Error, Options};
@@ -78,17 +74,8 @@ impl Positions {
         Ok(Self::on(Ground::Graph(Graph { points: vec![Point::OPEN; points as usize], edges })))
     }
 
-    /// On a graph that is given as text: two names a line for an edge, or one for a lone point.
-    ///
-    /// `#` starts a comment, commas separate like spaces, and a trailing `{…}` is ignored.
-    pub fn read_graph(source: impl Read) -> Result<Self, ReadError> {
-        read::graph(source).map(|graph| Self::on(Ground::Graph(graph)))
-    }
-
-    /// The ways to fill in a diagram, a row a line: `?` is open, `.` empty, `X` black, `O` white
-    /// and `#` no point at all.
-    pub fn read_diagram(source: impl Read) -> Result<Self, ReadError> {
-        read::diagram(source).map(|graph| Self::on(Ground::Graph(graph)))
+    pub(super) fn of_graph(graph: Graph) -> Self {
+        Self::on(Ground::Graph(graph))
     }
 
     /// Takes positions as one if a rotation or reflection turns one into the other. It is for

@@ -3,10 +3,8 @@
 use std::io::Read;
 
 use super::{Fault, ReadError, each_line, is_blank, is_comma};
-use crate::go::Board;
 use crate::go::liberties::{Colour, Colours, Point};
-use crate::go::positions::topology::Grid;
-use crate::go::positions::{Graph, Positions, Topology};
+use crate::go::positions::{Graph, Positions};
 
 pub fn diagram(source: impl Read) -> Result<Graph, ReadError> {
     let (mut cells, mut cols) = (Vec::new(), None);
@@ -51,22 +49,23 @@ fn read_row(line: &str, cells: &mut Vec<Colours>) -> Result<(), Fault> {
     Ok(())
 }
 
+/// Numbers the points along the shorter side, which makes the narrower frontier.
 fn connect(cells: &[Colours], cols: usize) -> Graph {
-    let board =
-        Board::new((cells.len() / cols) as u32, cols as u32).expect("it is within the limit");
-    let grid = Grid::new(board, Topology::Plane);
-    let turned = grid.cols.len != board.cols();
-    let mut points = Vec::new();
-    let number = |cell| {
-        let (row, col) = grid.row_and_col(cell);
-        let (row, col) = if turned { (col, row) } else { (row, col) };
-        let colours = cells[row as usize * cols + col as usize];
-        (colours != Colours::NONE).then(|| {
-            points.push(Point::new(colours, 1));
-            points.len() as u32 - 1
-        })
-    };
-    let numbers: Vec<Option<u32>> = (0..grid.points()).map(number).collect();
-    let edges = grid.edges().filter_map(|(a, b)| numbers[a as usize].zip(numbers[b as usize]));
-    Graph { points, edges: edges.collect() }
+    let rows = cells.len() / cols;
+    let (width, across, along) = if cols <= rows { (cols, 1, cols) } else { (rows, cols, 1) };
+    let mut graph = Graph::default();
+    let mut numbers: Vec<Option<u32>> = Vec::with_capacity(cells.len());
+    for place in 0..cells.len() {
+        let colours = cells[place / width * along + place % width * across];
+        let number = (colours != Colours::NONE).then_some(graph.points.len() as u32);
+        if let Some(number) = number {
+            let before = (place % width > 0).then(|| place - 1);
+            let earlier = [place.checked_sub(width), before].into_iter().flatten();
+            graph.edges.extend(earlier.filter_map(|it| numbers[it]).map(|it| (it, number)));
+            graph.points.push(Point::new(colours, 1));
+        }
+        numbers.push(number);
+    }
+    graph.edges.sort_unstable();
+    graph
 }

@@ -9,13 +9,29 @@ mod words;
 
 use std::io::Read;
 
-pub use self::diagram::diagram;
+use self::diagram::diagram;
 pub use self::error::{Fault, ReadError};
-pub use self::graph::graph;
+use self::graph::graph;
+use super::Positions;
 use crate::text::{self, Lines};
 
 const MAX_BYTES: u64 = 32 << 20;
 const MAX_EDGES: usize = 1_000_000;
+
+impl Positions {
+    /// On a graph that is given as text: two names a line for an edge, or one for a lone point.
+    ///
+    /// `#` starts a comment, commas separate like spaces, and a trailing `{…}` is ignored.
+    pub fn read_graph(source: impl Read) -> Result<Self, ReadError> {
+        graph(source).map(Self::of_graph)
+    }
+
+    /// The ways to fill in a diagram, a row a line: `?` is open, `.` empty, `X` black, `O` white
+    /// and `#` no point at all.
+    pub fn read_diagram(source: impl Read) -> Result<Self, ReadError> {
+        diagram(source).map(Self::of_graph)
+    }
+}
 
 /// Gives `each` every line, with its number.
 fn each_line(
