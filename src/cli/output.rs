@@ -3,10 +3,13 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 
+use super::output_file::Place;
 use super::{Console, Failure};
 
 /// Results wait in memory until there is this much of them, or until `flush`.
 const BUFFER_BYTES: usize = 1 << 16;
+/// The OEIS's usual limit for a term of a b-file.
+const BFILE_DIGITS: usize = 1000;
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -38,11 +41,15 @@ pub struct Output {
     console: Console,
     pending: Vec<u8>,
     header_written: bool,
+    has_long_term: bool,
+    /// Where this run's other outputs go, each with its option.
+    reserved: Vec<(Place, &'static str)>,
 }
 
 impl Output {
     pub fn new(format: Format, console: Console) -> Self {
-        Self { format, console, pending: Vec::new(), header_written: false }
+        let (pending, reserved) = (Vec::new(), Vec::new());
+        Self { format, console, pending, header_written: false, has_long_term: false, reserved }
     }
 
     pub fn format(&self) -> Format {
@@ -59,10 +66,20 @@ impl Output {
         Ok(())
     }
 
+    /// Keeps `place` for the output of `option`.
+    pub fn reserve(&mut self, place: &Place, option: &'static str) -> Result<(), Failure> {
+        if let Some((_, other)) = self.reserved.iter().find(|(taken, _)| taken.meets(place)) {
+            return Err(Failure::invalid(format!("{other} and {option} name the same file")));
+        }
+        self.reserved.push((place.clone(), option));
+        Ok(())
+    }
+
     /// Writes one result: `line` as text or b-file, `fields` as JSON or CSV.
     pub fn record(&mut self, line: impl Display, fields: &[(&str, Field)]) -> Result<(), Failure> {
         match self.format {
-            Format::Text | Format::Bfile => writeln!(self.pending, "{line}"),
+            Format::Text => writeln!(self.pending, "{line}"),
+            Format::Bfile => self.write_term(&line.to_string()),
             Format::Json => {
                 write_json(&mut self.pending, fields).and_then(|()| writeln!(self.pending))
             }
@@ -81,25 +98,34 @@ impl Output {
     }
 
     pub fn flush(&mut self) -> Result<(), Failure> {
-        let written = self.console.above_bar(|| {
-            let mut stdout = io::stdout().lock();
-            stdout.write_all(&self.pending).and_then(|()| stdout.flush())
+        let write = |to: &mut dyn Write| to.write_all(&self.pending).and_then(|()| to.flush());
+        // A document that is piped on must be alone, and the results must not be lost.
+        let is_taken = self.reserved.iter().any(|(place, _)| *place == Place::Alone);
+        let written = self.console.above_bar(|| match is_taken {
+            true => write(&mut io::stderr().lock()),
+            false => write(&mut io::stdout().lock()),
         });
         self.pending.clear();
         written.map_err(Failure::from_stdout)
+    }
+
+    fn write_term(&mut self, line: &str) -> io::Result<()> {
+        if let Some((index, term)) = line.split_once(' ')
+            && term.len() > BFILE_DIGITS
+            && !std::mem::replace(&mut self.has_long_term, true)
+        {
+            self.console.note(format_args!(
+                "warning: term {index} has over {BFILE_DIGITS} digits, which is the OEIS's usual limit"
+            ));
+        }
+        writeln!(self.pending, "{line}")
     }
 
     fn write_csv(&mut self, fields: &[(&str, Field)]) -> io::Result<()> {
         self.write_header(fields.iter().map(|&(key, _)| key))?;
         self.write_row(fields.iter().map(|(_, field)| match field {
             Field::Bare(value) | Field::Big(value) => value.to_string(),
-            // A spreadsheet would run such a cell as a formula.
-            Field::Text(text)
-                if text.len() > 1 && text.starts_with(['=', '+', '-', '@', '\t', '\r']) =>
-            {
-                format!("'{text}")
-            }
-            Field::Text(text) => (*text).to_owned(),
+            Field::Text(text) => without_formulas(text),
             Field::Missing => String::new(),
         }))
     }
@@ -117,6 +143,25 @@ impl Output {
         csv.write_record(cells)?;
         csv.flush()
     }
+}
+
+/// Puts a `'` wherever a spreadsheet could start a cell and run it as a formula. One that expects
+/// semicolons or tabs cuts the text at those and at line breaks, whatever the quotes.
+fn without_formulas(text: &str) -> String {
+    const SIGNS: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠'];
+    const BREAKS: [char; 4] = [';', '\t', '\r', '\n'];
+    if text.len() == 1 {
+        return text.to_owned();
+    }
+    let is_risky = |cell: &str| {
+        cell.trim_start_matches(|it: char| it.is_whitespace() || it == '"').starts_with(SIGNS)
+    };
+    let mut safe = String::from(if text.starts_with(['\t', '\r', '\n']) { "'" } else { "" });
+    for cell in text.split_inclusive(BREAKS) {
+        safe.extend(is_risky(cell).then_some('\''));
+        safe += cell;
+    }
+    safe
 }
 
 pub fn json_object(fields: &[(&str, Field)]) -> String {

@@ -10,4 +10,6 @@ mod lattice;
 #[cfg(unix)]
 mod manual;
 mod maze;
+#[cfg(unix)]
+mod output_files;
 mod released;

@@ -5,6 +5,7 @@ use plotters::prelude::*;
 
 use crate::cli::Failure;
 
+pub const CAPTION: &str = "The share of Go positions that are legal";
 const INK: RGBColor = RGBColor(0x1f, 0x5f, 0xa8);
 /// Below a share of 10^this, a linear axis would show a flat line.
 const LINEAR_LIMIT: f64 = -2.5;
@@ -41,7 +42,7 @@ fn draw_on(
     let area = SVGBackend::with_string(svg, (720, 420)).into_drawing_area();
     area.fill(&WHITE)?;
     let mut chart = ChartBuilder::on(&area)
-        .caption("The share of Go positions that are legal", ("sans-serif", 22))
+        .caption(CAPTION, ("sans-serif", 22))
         .margin(16)
         .margin_right(28)
         .x_label_area_size(48)

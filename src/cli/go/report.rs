@@ -9,8 +9,8 @@ use serde_json::{Value, json};
 
 use super::record::Record;
 use crate::cli::output::Field::{Bare, Text};
-use crate::cli::output::json_object;
-use crate::cli::output_file::OutputFile;
+use crate::cli::output::{Output, json_object};
+use crate::cli::output_file::{Kind, OutputFile};
 use crate::cli::{Context, Failure, machine};
 
 pub struct Report {
@@ -21,11 +21,11 @@ pub struct Report {
 }
 
 impl Report {
-    pub fn start(path: &Path, ranks: usize, context: &Context) -> Result<Self, Failure> {
+    pub fn start(path: &Path, ranks: usize, context: &mut Context) -> Result<Self, Failure> {
         let mut machine = machine::describe(context.threads, context.job.simd());
         machine["ranks"] = ranks.into();
         Ok(Self {
-            file: OutputFile::check(path)?,
+            file: OutputFile::check(path, Kind::Report, &[], &mut context.output)?,
             machine,
             started: Instant::now(),
             results: Vec::new(),
@@ -47,7 +47,7 @@ impl Report {
         self.results.push(json_object(&[record.fields(), evidence].concat()));
     }
 
-    pub fn write(self) -> Result<(), Failure> {
+    pub fn write(self, output: &mut Output) -> Result<(), Failure> {
         let arguments = std::env::args_os().skip(1).map(|it| it.to_string_lossy().into_owned());
         let command: Value = ["gridcount".to_owned()].into_iter().chain(arguments).collect();
         let document = json_object(&[
@@ -57,7 +57,7 @@ impl Report {
             ("seconds", Bare(&format_args!("{:.3}", self.started.elapsed().as_secs_f64()))),
             ("results", Bare(&format_args!("[\n{}\n]", self.results.join(",\n")))),
         ]);
-        self.file.write((document + "\n").as_bytes())
+        self.file.write((document + "\n").as_bytes(), output)
     }
 }
 

@@ -157,6 +157,6 @@ impl Args {
         if self.verify {
             console.note("verified: the independent route agrees");
         }
-        report.map_or(Ok(()), Report::write)
+        report.map_or(Ok(()), |report| report.write(output))
     }
 }

@@ -9,11 +9,10 @@ use gridcount::{Count, Modulus};
 use super::record::{Kind, Record};
 use super::{plot, sweep, variant};
 use crate::cli::output::{Format, Output};
-use crate::cli::output_file::OutputFile;
+use crate::cli::output_file::{self, OutputFile};
 use crate::cli::{Context, Failure, parse};
 
-/// The OEIS's usual limit for a term of a b-file.
-const BFILE_DIGITS: usize = 1000;
+const PLOT: output_file::Kind = output_file::Kind::Svg { option: "--plot", mark: plot::CAPTION };
 
 const EXAMPLES: &str = "\
 Examples:
@@ -57,18 +56,14 @@ pub fn run(args: &Args, options: Options, context: &mut Context) -> Result<(), F
     {
         return Err(variant::clash(option, "a range of --rows"));
     }
-    let file = args.plot.as_deref().map(OutputFile::check).transpose()?;
+    let check = |path| OutputFile::check(path, PLOT, &[], &mut context.output);
+    let file = args.plot.as_deref().map(check).transpose()?;
 
-    let (console, mut has_warned, mut ratios) = (context.console.clone(), false, Vec::new());
+    let mut ratios = Vec::new();
     let mut print = |board: Board, count: &Count, output: &mut Output| {
         ratios.extend(file.as_ref().map(|_| (board.cols(), board.ratio(count))));
         let record = Record::new(board, count, args.modulus);
         let Record { rows, cols, count, kind } = &record;
-        if is_bfile && count.len() > BFILE_DIGITS && !std::mem::replace(&mut has_warned, true) {
-            console.note(format_args!(
-                "warning: term {cols} has over {BFILE_DIGITS} digits, which is the OEIS's usual limit"
-            ));
-        }
         let line = match kind {
             _ if is_bfile => format!("{cols} {count}"),
             Kind::Exact(ratio) => format!("{rows}\t{cols}\t{count}\t{ratio}"),
@@ -83,8 +78,9 @@ pub fn run(args: &Args, options: Options, context: &mut Context) -> Result<(), F
         None => args.sweep.run(table, args.modulus, options, context, &mut print)?,
     };
     let rows = args.rows.as_ref().map(|rows| *rows.start());
-    file.filter(|_| has_printed)
-        .map_or(Ok(()), |file| file.write(plot::draw(rows, &ratios)?.as_bytes()))
+    file.filter(|_| has_printed).map_or(Ok(()), |file| {
+        file.write(plot::draw(rows, &ratios)?.as_bytes(), &mut context.output)
+    })
 }
 
 /// `option` is one that only the general engine serves.

@@ -106,7 +106,9 @@ pub fn run(args: Args, context: &mut Context) -> Result<(), Failure> {
 
 fn solve(args: SolveArgs, context: &mut Context) -> Result<(), Failure> {
     context.output.refuse_bfile()?;
-    let picture = args.svg.as_deref().map(|path| picture::check(path, &args.files)).transpose()?;
+    let inputs: Vec<_> = args.files.iter().map(PathBuf::as_path).collect();
+    let check = |path| OutputFile::check(path, picture::KIND, &inputs, &mut context.output);
+    let picture = args.svg.as_deref().map(check).transpose()?;
 
     let chosen_modulus = args.modulus.or(args.settings.judge.map(Judge::modulus));
     let question = if args.words {
@@ -166,5 +168,5 @@ fn draw(
     let svg = svg.transpose()?;
     let mut events = Some(events);
     batch::answer_groups(input, |_| events.take(), question, context)?;
-    svg.map_or(Ok(()), |svg| file.write(svg.as_bytes()))
+    svg.map_or(Ok(()), |svg| file.write(svg.as_bytes(), &mut context.output))
 }

@@ -1,13 +1,10 @@
 //! A maze as SVG, each cell shaded by the share of palindromic paths through it.
 
 use std::fmt::{self, Write};
-use std::fs;
-use std::path::{Path, PathBuf};
 
 use gridcount::maze::Maze;
 
-use crate::cli::Failure;
-use crate::cli::output_file::OutputFile;
+use crate::cli::output_file::Kind;
 
 /// Shades besides white, which is for cells on no path.
 const SHADES: usize = 48;
@@ -27,15 +24,7 @@ const MARGIN: f64 = 20.0;
 const LEGEND_WIDTH: f64 = 288.0;
 const LEGEND_HEIGHT: f64 = 76.0;
 
-/// Checks that the picture can be written, and that it would not replace its own maze.
-pub fn check(path: &Path, inputs: &[PathBuf]) -> Result<OutputFile, Failure> {
-    let target = fs::canonicalize(path).ok().filter(|target| target.is_file());
-    if target.is_some() && inputs.iter().any(|input| fs::canonicalize(input).ok() == target) {
-        let cause = format!("--svg would replace the input {}; name another file", path.display());
-        return Err(Failure::invalid(cause));
-    }
-    OutputFile::check(path)
-}
+pub const KIND: Kind = Kind::Svg { option: "--svg", mark: "<title>Palindromic paths through a " };
 
 pub fn svg(maze: &Maze, shares: &[f64]) -> String {
     let is_wall = |index| maze.is_wall(index / maze.cols(), index % maze.cols());
