@@ -146,6 +146,9 @@ fn help_or_refuse(error: &clap::Error) -> Result<(), Failure> {
 
 fn execute(Cli { command, common }: Cli, signals: Signals) -> Result<(), Failure> {
     let started = Instant::now();
+    if common.format == Format::Markdown && !matches!(command, Command::Bench(_)) {
+        return Err(Failure::invalid("--format markdown is for bench; use text, json or csv"));
+    }
     let threads = common.threads.unwrap_or_else(machine::cores);
     start_threads(&command, threads)?;
 

@@ -21,6 +21,8 @@ pub enum Format {
     Csv,
     /// `n a(n)` lines for the OEIS (sequences only)
     Bfile,
+    /// A table to paste (bench only)
+    Markdown,
 }
 
 /// One value of a result.
@@ -78,7 +80,7 @@ impl Output {
     /// Writes one result: `line` as text or b-file, `fields` as JSON or CSV.
     pub fn record(&mut self, line: impl Display, fields: &[(&str, Field)]) -> Result<(), Failure> {
         match self.format {
-            Format::Text => writeln!(self.pending, "{line}"),
+            Format::Text | Format::Markdown => writeln!(self.pending, "{line}"),
             Format::Bfile => self.write_term(&line.to_string()),
             Format::Json => {
                 write_json(&mut self.pending, fields).and_then(|()| writeln!(self.pending))

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::common::{assert_fails, gridcount, run, stdout};
+use crate::common::{Run, assert_fails, gridcount, run, stdout};
 
 const SMALL: &str = "bench --quick --only 6x6";
 
@@ -53,8 +53,84 @@ fn an_earlier_run_is_compared_however_it_was_saved() {
 
     let noisy = format!("\u{feff}[{}]", old("go/6x6", 8, 1.0, 100.0));
     let record = &records(&compared(noisy.into(), "json"))[0];
-    assert_eq!((&record["old_threads"], &record["within_noise"]), (&json!(8), &json!(true)));
+    assert_eq!((&record["old_threads"], &record["within_noise"]), (&json!(8), &json!(false)));
     assert_eq!(record["ratio"], record["seconds"]);
+}
+
+/// `bench --compare OLD NEW` on files of these records.
+fn compare(old: &[String], new: &[String], options: &str) -> Run {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, records) in [("old.json", old), ("new.json", new)] {
+        std::fs::write(folder.path().join(name), records.join("\n")).unwrap();
+    }
+    run(gridcount(&format!("bench --compare old.json new.json {options}")).current_dir(&folder))
+}
+
+#[test]
+fn the_gate_names_slow_jobs_whatever_their_spread_and_lone_jobs_are_reported() {
+    let before = ["go/a", "go/b", "maze/c", "maze/gone"].map(|name| old(name, 2, 1.0, 50.0));
+    let after = [("go/a", 3.0), ("go/b", 1.5), ("maze/c", 2.0), ("maze/added", 9.0)]
+        .map(|(name, seconds)| old(name, 2, seconds, 50.0));
+    let run = compare(&before, &after, "--fail-above 1.5");
+    assert_eq!(run.status, Some(1));
+    assert_eq!(
+        run.stderr,
+        "warning: only in the old run: maze/gone\n\
+         warning: only in the new run: maze/added\n\
+         error: over --fail-above 1.5: go/a at -t 2 takes 3.00 times as long; \
+         maze/c at -t 2 takes 2.00 times as long\n"
+    );
+    assert!(run.stdout.contains(" 3.00 slower "), "{}", run.stdout);
+    for options in ["", "--fail-above 3", "--fail-above 2 maze", "--fail-above 1.5 --only /b"] {
+        assert_eq!(compare(&before, &after, options).status, Some(0), "{options}");
+    }
+}
+
+#[test]
+fn the_gate_sets_like_threads_against_like() {
+    let scaling = |serial| [old("go/a", 1, serial, 0.0), old("go/a", 4, 1.0, 0.0)];
+    let status = |old: &[String], new: &[String]| compare(old, new, "--fail-above 2").status;
+    assert_eq!(status(&scaling(4.0)[1..], &scaling(4.0)), Some(0));
+    assert_eq!(status(&scaling(4.0), &scaling(9.0)), Some(1));
+    assert_eq!(status(&[old("go/a", 8, 0.4, 0.0)], &scaling(4.0)), Some(1));
+}
+
+#[test]
+fn a_timed_run_is_gated_and_drawn() {
+    let folder = tempfile::tempdir().unwrap();
+    let args = format!("{SMALL} -t 2 --scaling --plot a.svg --fail-above 2 --compare - go");
+    let run = run(gridcount(&args).current_dir(&folder).write_stdin(old("go/6x6", 2, 1e-9, 0.0)));
+    assert_eq!(run.status, Some(1));
+    assert!(run.stderr.contains("2: go/6x6 at -t 2 takes "), "{}", run.stderr);
+    let svg = std::fs::read_to_string(folder.path().join("a.svg")).unwrap();
+    for text in ["Speed-up over one thread", "New time over old", "go/6x6 -t 2"] {
+        assert!(svg.contains(text), "{text}");
+    }
+}
+
+#[test]
+fn markdown_has_the_machines_and_keeps_names_as_text() {
+    let record = |version, seconds| {
+        let machine = json!({"cpu": "Z80", "cores": 1, "memory_bytes": 65536, "system": "cpm", "simd": "scalar"});
+        [json!({
+            "name": "a|<b>", "threads": 1, "seconds": seconds, "spread": 0.01, "runs": 9, "rate": 250.0,
+            "unit": "states/s", "peak_bytes": 2048, "checked": true, "check": "a sum",
+            "version": version, "machine": machine,
+        })
+        .to_string()]
+    };
+    let (before, after) = (record("0.1.0", 4.0), record("0.2.0", 2.0));
+    let expected = r"gridcount 0.2.0 on Z80: cores 1, memory 64.0 KiB, cpm, simd scalar
+
+Old: gridcount 0.1.0 on Z80: cores 1, memory 64.0 KiB, cpm, simd scalar
+
+| job      | threads |   time | spread |            rate |  memory |    old | new / old   | checked by |
+| --- | ---: | ---: | ---: | ---: | ---: | ---: | --- | --- |
+| a\|\<b\> |       1 | 2.00 s |    ±1% | 2.50e2 states/s | 2.0 KiB | 4.00 s | 0.50 faster | a sum      |
+";
+    assert_eq!(compare(&before, &after, "--format markdown").stdout, expected);
+    let drawn = compare(&before, &after, "--plot -").stdout;
+    assert!(drawn.starts_with("<svg ") && drawn.contains("a|&lt;b&gt;"), "{drawn}");
 }
 
 #[test]
@@ -79,6 +155,13 @@ fn bad_requests_are_refused_before_any_work() {
     assert_fails("bench maze --only 6x6", 2, "--only");
     assert_fails("bench --format bfile", 2, "bfile");
     assert_fails("bench --compare no-such.json", 2, "cannot open");
+    assert_fails("bench --fail-above 2", 2, "--compare");
+    assert_fails("bench --compare a.json --fail-above 10%", 2, "such as 1.5");
+    assert_fails("bench --plot a.svg", 2, "--scaling");
+    assert_fails("bench --scaling --plot no-such/a.svg", 1, "cannot write");
+    assert_fails("bench --compare a.json b.json --quick", 2, "--quick does not go");
+    assert_fails("bench --compare - -", 2, "standard input");
+    assert_fails("lattice 2 2 --format markdown", 2, "is for bench");
     for (input, cause) in [
         (String::new(), "no records"),
         ("name,threads\n".to_owned(), "line 1"),

@@ -1,40 +1,37 @@
-//! What several runs say about a time.
+//! What several samples say about a time. One wild sample moves neither figure far.
 
-use serde_json::Value;
-
-/// Two processes differ by this share even when the runs within each agree.
+/// Two runs differ by this share even when the samples within each agree.
 const LEAST_NOISE: f64 = 0.03;
+/// However unsteady the runs, a greater difference is not put down to noise.
+const MOST_NOISE: f64 = 0.25;
+/// For normal noise, the standard deviation is this many median absolute deviations.
+const DEVIATION_SCALE: f64 = 1.4826;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Timing {
     /// The median.
     pub seconds: f64,
-    /// The standard deviation, as a share of the median.
+    /// The scaled median absolute deviation, as a share of the median.
     pub spread: f64,
 }
 
 impl Timing {
-    pub fn of(times: &[f64]) -> Self {
-        let (mut sorted, runs) = (times.to_vec(), times.len());
-        sorted.sort_by(f64::total_cmp);
-        let seconds = sorted[(runs - 1) / 2].midpoint(sorted[runs / 2]);
-        let mean = times.iter().sum::<f64>() / runs as f64;
-        let squares: f64 = times.iter().map(|time| (time - mean).powi(2)).sum();
-        Self { seconds, spread: (squares / (runs - 1).max(1) as f64).sqrt() / seconds }
-    }
-
-    pub fn from_json(record: &Value) -> Option<Self> {
-        Some(Self {
-            seconds: record["seconds"].as_f64().filter(|&it| it >= 1e-12)?,
-            spread: record["spread"].as_f64().filter(|&it| it >= 0.0)?,
-        })
+    pub fn of(samples: &[f64]) -> Self {
+        let seconds = median(samples.to_vec());
+        let deviation = median(samples.iter().map(|sample| (sample - seconds).abs()).collect());
+        Self { seconds, spread: DEVIATION_SCALE * deviation / seconds }
     }
 
     /// Whether the two differ by no more than twice their joint spread.
     pub fn is_within_noise_of(self, other: Self) -> bool {
-        let noise = (2.0 * self.spread.hypot(other.spread)).max(LEAST_NOISE);
-        (self.seconds / other.seconds).ln().abs() <= noise
+        let noise = (2.0 * self.spread.hypot(other.spread)).clamp(LEAST_NOISE, MOST_NOISE);
+        (self.seconds / other.seconds).ln().abs() <= noise.ln_1p()
     }
+}
+
+pub fn median(mut values: Vec<f64>) -> f64 {
+    values.sort_by(f64::total_cmp);
+    values[(values.len() - 1) / 2].midpoint(values[values.len() / 2])
 }
 
 #[cfg(test)]
@@ -42,13 +39,19 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_median_the_spread_and_the_noise() {
-        assert_eq!(Timing::of(&[3.0, 1.0, 2.0]), Timing { seconds: 2.0, spread: 0.5 });
+    fn an_outlier_moves_neither_the_time_nor_the_spread() {
+        let expected = Timing { seconds: 4.0, spread: DEVIATION_SCALE / 4.0 };
+        assert_eq!(Timing::of(&[5.0, 3.0, 4.0, 6.0, 3.0]), expected);
+        assert_eq!(Timing::of(&[5.0, 3.0, 4.0, 600.0, 3.0]), expected);
         assert_eq!(Timing::of(&[1.0, 9.0, 2.0, 3.0]).seconds, 2.5);
+    }
+
+    #[test]
+    fn noise_follows_the_spread_within_bounds() {
         let is_noise = |seconds, spread| {
             Timing { seconds, spread }.is_within_noise_of(Timing { seconds: 1.0, spread })
         };
         assert!(is_noise(1.02, 0.0) && is_noise(1.1, 0.05) && is_noise(0.9, 0.05));
-        assert!(!is_noise(1.1, 0.01) && !is_noise(0.8, 0.05));
+        assert!(!is_noise(1.1, 0.01) && !is_noise(0.8, 0.05) && !is_noise(1.3, 100.0));
     }
 }
