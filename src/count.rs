@@ -4,9 +4,8 @@ use std::fmt;
 use std::str::FromStr;
 
 use dashu_int::UBig;
-use dashu_int::ops::BitTest;
 
-use crate::decimal;
+use crate::{Simd, big};
 
 /// An exact count: a whole number of any size, printed and parsed in decimal.
 ///
@@ -45,10 +44,7 @@ impl From<u64> for Count {
 
 impl fmt::Display for Count {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.0.bit_len() <= decimal::SHORT_BITS {
-            return fmt::Display::fmt(&self.0, f);
-        }
-        f.pad_integral(true, "", &decimal::digits(&self.0))
+        big::write(&self.0, Simd::default(), f)
     }
 }
 

@@ -47,9 +47,9 @@ pub mod lattice;
 pub mod maze;
 
 mod aligned;
+mod big;
 mod count;
 mod crt;
-mod decimal;
 mod job;
 mod modulus;
 mod primes;

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::primes::{PrimeList, multiplicity};
 use super::{Error, Point};
 use crate::job::Cancelled;
-use crate::{Count, Job};
+use crate::{Count, Job, big};
 
 /// Keeps the last multiplication, which cannot be cancelled, under a second.
 const MAX_DIGITS: u64 = 20_000_000;
@@ -22,7 +22,7 @@ const SEGMENT: u64 = 1 << 17;
 /// Factors that are multiplied one by one.
 const LEAF_FACTORS: usize = 16;
 /// Factors that are not worth sharing between threads.
-const SERIAL_FACTORS: usize = 512;
+const SERIAL_FACTORS: usize = 128;
 
 /// The number of shortest routes from the origin to (x, y), which is C(x + y, x).
 ///
@@ -151,19 +151,24 @@ fn pack(factors: impl Iterator<Item = u128>) -> Vec<u128> {
     packed
 }
 
-/// A balanced tree of multiplications.
+/// A tree of multiplications.
 fn product(factors: &[u128], job: &Job) -> Result<UBig, Cancelled> {
     let product = if factors.len() <= SERIAL_FACTORS {
         job.check()?;
         serial_product(factors)
     } else {
-        let (left, right) = factors.split_at(factors.len() / 2);
+        let (left, right) = factors.split_at(left_factors(factors.len()));
         let (left, right) = rayon::join(|| product(left, job), || product(right, job));
         job.check()?;
-        left? * right?
+        big::product(&left?, &right?, job.simd())
     };
     job.advance(factors.len() as u64);
     Ok(product)
+}
+
+/// A power of two of them, so that every product below it nearly fills its transform.
+fn left_factors(factors: usize) -> usize {
+    factors.next_power_of_two() / 2
 }
 
 fn serial_product(factors: &[u128]) -> UBig {
@@ -176,7 +181,7 @@ fn serial_product(factors: &[u128]) -> UBig {
 
 /// The progress that `product` reports for this many factors.
 fn work(factors: usize) -> u64 {
-    let halves = || work(factors / 2) + work(factors.div_ceil(2));
+    let halves = || work(left_factors(factors)) + work(factors - left_factors(factors));
     factors as u64 + if factors <= SERIAL_FACTORS { 0 } else { halves() }
 }
 
