@@ -1,9 +1,13 @@
 //! Telling primes, and splitting a modulus into them.
 
+use num_modular::ModularPow;
+use num_prime::nt_funcs::{factorize128, is_prime64};
+
 use crate::Modulus;
 
+/// Below 2^64 the test is a proof.
 pub fn is_prime(number: u64) -> bool {
-    machine_prime::is_prime(number)
+    is_prime64(number)
 }
 
 /// The primes of `modulus`, each with its exponent.
@@ -13,9 +17,22 @@ pub fn factorise(modulus: Modulus) -> Vec<(u64, u32)> {
 
 /// The same for any number but 0. The time grows as the square root of the second largest prime.
 pub fn factorise_wide(number: u128) -> Vec<(u128, u32)> {
-    let found = machine_factor::factorize_128(number);
-    let factors = found.factors.into_iter().zip(found.powers.map(u32::from)).take(found.len);
-    factors.filter(|&(p, _)| p > 1).collect()
+    let factors = factorize128(number).into_iter().filter(|&(p, _)| p > 1);
+    let proved = |(p, exponent)| {
+        // Above 2^64 a factor has only passed the Baillie–PSW test, as no known composite does.
+        assert!(p <= u64::MAX.into() || is_prime_by_lucas(p), "{p} is a Baillie–PSW pseudoprime");
+        (p, exponent as u32)
+    };
+    factors.map(proved).collect()
+}
+
+/// Lucas's test: n is prime if, for each prime q of n − 1, some a has a^(n − 1) = 1 and
+/// a^((n − 1) / q) ≠ 1.
+fn is_prime_by_lucas(n: u128) -> bool {
+    factorise_wide(n - 1).into_iter().all(|(q, _)| {
+        let power = (2..n).map(|a| a.powm((n - 1) / q, &n)).find(|&power| power != 1);
+        power.is_some_and(|power| power.powm(q, &n) == 1)
+    })
 }
 
 #[cfg(test)]
@@ -35,6 +52,16 @@ mod tests {
             let has_divisor = (2..=u64::isqrt(number)).any(|d| number.is_multiple_of(d));
             assert_eq!(is_prime(number), number > 1 && !has_divisor, "{number}");
         }
+    }
+
+    #[test]
+    fn a_large_factor_is_proved_prime() {
+        for n in 3..3000 {
+            assert_eq!(is_prime_by_lucas(n.into()), is_prime(n), "{n}");
+        }
+        let mersenne = (1 << 89) - 1;
+        assert_eq!(factorise_wide(6 * mersenne), [(2, 1), (3, 1), (mersenne, 1)]);
+        assert!(!is_prime_by_lucas((1 << 67) - 1));
     }
 
     #[test]

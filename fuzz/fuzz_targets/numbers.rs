@@ -27,6 +27,7 @@ fuzz_target!(|text: &str| {
             assert_eq!(value as f64, float);
         }
     }
+    assert!(parse::size(&format!("{text}0-1")).is_err());
     if let Ok(size) = parse::size(text) {
         assert!(size.rows > 0 && size.cols > 0);
         assert_eq!(parse::size(&format!("{}×{}", size.rows, size.cols)), Ok(size));
@@ -39,6 +40,6 @@ fuzz_target!(|text: &str| {
         assert_eq!(parse::memory(&format!("{bytes}B")), Ok(bytes));
     }
     if let Ok(time) = parse::duration(text) {
-        assert_eq!(parse::duration(&format!("{}ms", time.as_millis())), Ok(time));
+        assert_eq!(parse::duration(&format!("{}s {}ns", time.as_secs(), time.subsec_nanos())), Ok(time));
     }
 });

@@ -12,24 +12,22 @@ const MAX_POWER_BITS: usize = 1 << 22;
 /// The most threads that a plan may be for.
 const MAX_THREADS: usize = 1 << 14;
 const NUMBER_HINT: &str = "expected a whole number, such as 1000000007, 1e9+7 or 2^61-1";
+const SUM_HINT: &str = "expected one number, and not a sum or a difference";
 
 /// A sum of terms such as `1_000`, `1e9`, `2.5e3` and `2^61`.
 pub fn integer(text: &str) -> Result<IBig, String> {
-    let mut rest = text.trim();
-    let mut sum = IBig::ZERO;
-    loop {
-        let negative = rest.starts_with('-');
-        rest = rest.strip_prefix(['+', '-']).unwrap_or(rest);
-        // The sign in `1e+9` belongs to the exponent.
-        let ends_term = |&(at, _): &(usize, &str)| !rest[..at].ends_with(['e', 'E']);
-        let end = rest.match_indices(['+', '-']).find(ends_term).map_or(rest.len(), |(at, _)| at);
-        let value = IBig::from(term(rest[..end].trim())?);
-        sum += if negative { -value } else { value };
-        rest = &rest[end..];
-        if rest.is_empty() {
-            return Ok(sum);
-        }
-    }
+    terms(text).try_fold(IBig::ZERO, |sum, text| {
+        let value = IBig::from(term(text.strip_prefix(['+', '-']).unwrap_or(text).trim())?);
+        Ok(if text.starts_with('-') { sum - value } else { sum + value })
+    })
+}
+
+/// Each with its sign. The sign in `1e+9` belongs to the exponent.
+fn terms(text: &str) -> impl Iterator<Item = &str> {
+    let text = text.trim();
+    let signs = text.match_indices(['+', '-']).map(|(at, _)| at);
+    let ends = signs.filter(|&at| at > 0 && !text[..at].ends_with(['e', 'E'])).chain([text.len()]);
+    ends.scan(0, |start, end| Some(&text[std::mem::replace(start, end)..end]))
 }
 
 fn term(text: &str) -> Result<UBig, String> {
@@ -96,11 +94,20 @@ pub fn number<T: TryFrom<UBig>>(text: &str) -> Result<T, String> {
         .map_err(|_| format!("it is too large: it must be below 2^{}", 8 * size_of::<T>()))
 }
 
+/// A size, or how many there are of something. `9-5` is more likely a board or a range than 4.
 pub fn positive<T: TryFrom<UBig>>(text: &str) -> Result<T, String> {
+    refuse_sum(text)?;
     if integer(text)? < IBig::ONE {
         return Err("it must be at least 1".to_owned());
     }
     number(text)
+}
+
+pub fn refuse_sum(text: &str) -> Result<(), String> {
+    match terms(text).count() {
+        1 => Ok(()),
+        _ => Err(SUM_HINT.to_owned()),
+    }
 }
 
 pub fn modulus(text: &str) -> Result<Modulus, String> {
@@ -109,6 +116,7 @@ pub fn modulus(text: &str) -> Result<Modulus, String> {
 }
 
 pub fn threads(text: &str) -> Result<usize, String> {
+    refuse_sum(text)?;
     let threads = usize::try_from(integer(text)?).ok();
     threads
         .filter(|it| (1..=MAX_THREADS).contains(it))
@@ -124,23 +132,14 @@ pub struct Size {
 /// `9` or `9x13`.
 pub fn size(text: &str) -> Result<Size, String> {
     let (rows, cols) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
-    let side = |side| match positive(side) {
-        Err(cause) if cause == NUMBER_HINT => Err("expected a size, such as 9 or 9x13".to_owned()),
-        other => other,
-    };
+    let side = |side| side_of(side, "a size, such as 9 or 9x13");
     Ok(Size { rows: side(rows)?, cols: side(cols)? })
 }
 
 /// `1..12`, with both ends included, or a single number.
 pub fn range(text: &str) -> Result<RangeInclusive<u32>, String> {
-    if text.contains('-') && !text.contains("..") {
-        return Err("expected a range, such as 1..12".to_owned());
-    }
     let (first, last) = text.split_once("..").unwrap_or((text, text));
-    let end = |end| match positive::<u32>(end) {
-        Err(cause) if cause == NUMBER_HINT => Err("expected a range, such as 1..12".to_owned()),
-        other => other,
-    };
+    let end = |end| side_of(end, "a range, such as 1..12");
     let (first, last) = (end(first)?, end(last.strip_prefix('=').unwrap_or(last))?);
     if first > last {
         return Err(format!("the range runs backwards; write {last}..{first}"));
@@ -148,40 +147,36 @@ pub fn range(text: &str) -> Result<RangeInclusive<u32>, String> {
     Ok(first..=last)
 }
 
-/// Splits `1.5G` into its number and its unit, and multiplies by what `scale` says the unit is.
-fn amount(text: &str, scale: impl Fn(&str) -> Option<u64>, hint: &str) -> Result<u64, String> {
-    let text = text.trim();
+fn side_of(text: &str, whole: &str) -> Result<u32, String> {
+    positive(text).map_err(|cause| match &*cause {
+        NUMBER_HINT => format!("expected {whole}"),
+        SUM_HINT => format!("expected {whole}, and not a sum or a difference"),
+        _ => cause,
+    })
+}
+
+/// `512M`, `1.5G` or `8GiB`, in bytes. Every unit is a power of two.
+pub fn memory(text: &str) -> Result<u64, String> {
+    const HINT: &str = "expected an amount of memory, such as 512M or 8G";
+    let text = text.trim().to_ascii_lowercase();
     let number = text.trim_end_matches(|c: char| c.is_ascii_alphabetic());
-    let scale = scale(&text[number.len()..].to_ascii_lowercase()).ok_or(hint)?;
+    let scale: u64 = match text.as_bytes()[number.len()..] {
+        [] | [b'b'] => 1,
+        [prefix] | [prefix, b'b'] | [prefix, b'i', b'b'] => {
+            1024 << (10 * b"kmgtp".iter().position(|&known| known == prefix).ok_or(HINT)?)
+        }
+        _ => return Err(HINT.to_owned()),
+    };
     let whole = || natural(number).map(|value| (value, UBig::ONE));
-    let (scaled, unit) = decimal(number.trim()).or_else(|_| whole()).map_err(|_| hint)?;
+    let (scaled, unit) = decimal(number.trim()).or_else(|_| whole()).map_err(|_| HINT)?;
     u64::try_from(scaled * scale / unit).map_err(|_| "it is too large".to_owned())
 }
 
-/// `512M`, `8G` or `8GiB`, in bytes. Every unit is a power of two.
-pub fn memory(text: &str) -> Result<u64, String> {
-    let scale = |unit: &str| match unit.as_bytes() {
-        [] | [b'b'] => Some(1),
-        [prefix] | [prefix, b'b'] | [prefix, b'i', b'b'] => {
-            b"kmgtp".iter().position(|known| known == prefix).map(|step| 1024 << (10 * step))
-        }
-        _ => None,
-    };
-    amount(text, scale, "expected an amount of memory, such as 512M or 8G")
-}
-
-/// `30s`, `10m` or `2h`.
+/// `30s`, `10m` or `1h30m`.
 pub fn duration(text: &str) -> Result<Duration, String> {
-    let milliseconds = |unit: &str| match unit {
-        "ms" => Some(1),
-        "s" => Some(1000),
-        "m" | "min" => Some(60_000),
-        "h" => Some(3_600_000),
-        "d" => Some(86_400_000),
-        _ => None,
-    };
-    amount(text, milliseconds, "expected a time with its unit, such as 30s, 10m or 2h")
-        .map(Duration::from_millis)
+    // `10M` would be months.
+    humantime::parse_duration(&text.to_ascii_lowercase())
+        .map_err(|_| "expected a time with its unit, such as 30s, 10m or 2h".to_owned())
 }
 
 #[cfg(test)]
@@ -218,12 +213,21 @@ mod tests {
         assert!(["0", "9x", "x9", "9x9x9", "-3", "1e99"].iter().all(|text| size(text).is_err()));
         assert_eq!(range("1..12"), Ok(1..=12));
         assert!(range("12..1").is_err() && range("0..3").is_err() && range("1..").is_err());
-        assert!(range("9-3").is_err());
         assert_eq!(memory("512M"), Ok(512 << 20));
         assert_eq!(memory("8GiB"), memory("8g"));
         assert_eq!(memory("1.5G"), Ok(3 << 29));
         assert!(memory("8Q").is_err() && memory("99999999P").is_err() && memory("G").is_err());
         assert_eq!(duration("10m"), Ok(Duration::from_secs(600)));
+        assert_eq!([duration("1.5h"), duration("90M")], [duration("1h30m"), duration("5400s")]);
         assert!(duration("10").is_err());
+    }
+
+    #[test]
+    fn a_size_is_never_a_sum_or_a_difference() {
+        for text in ["9-5", "9+5", "9 - 5", "2^4-1", "9x9-5", "1..9-5", "3+1..9"] {
+            assert!(size(text).is_err() && range(text).is_err(), "{text}");
+            assert!(positive::<u32>(text).is_err() && threads(text).is_err(), "{text}");
+        }
+        assert_eq!(size("2^3x1e+3"), Ok(Size { rows: 8, cols: 1000 }));
     }
 }

@@ -30,6 +30,7 @@ pub struct Args {
 }
 
 fn size(text: &str) -> Result<u64, String> {
+    parse::refuse_sum(text)?;
     let size = u64::try_from(parse::integer(text)?).ok().filter(|&size| size <= MAX_SIZE);
     size.ok_or_else(|| format!("it must be from 0 to {MAX_SIZE}"))
 }
