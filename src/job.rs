@@ -13,6 +13,10 @@ use crate::Simd;
 pub struct Job {
     simd: Simd,
     shared: Arc<Shared>,
+    /// What one unit of a task's own is worth to the count that it is part of.
+    scale: Option<f64>,
+    /// Cancels only the step in hand.
+    interrupt: Option<Arc<AtomicBool>>,
 }
 
 #[derive(Debug, Default)]
@@ -34,7 +38,7 @@ impl Job {
 
     /// A job at the given SIMD level. Results do not depend on the level.
     pub fn with_simd(simd: Simd) -> Self {
-        Self { simd, shared: Arc::default() }
+        Self { simd, ..Self::default() }
     }
 
     /// The SIMD level in use.
@@ -58,6 +62,17 @@ impl Job {
     /// Whether [`cancel`](Self::cancel) has been called.
     pub fn is_cancelled(&self) -> bool {
         self.shared.cancelled.load(Relaxed)
+            || self.interrupt.as_ref().is_some_and(|it| it.load(Relaxed))
+    }
+
+    /// The same job, for a task each of whose units is worth `scale` of this job's.
+    pub(crate) fn scaled(&self, scale: f64) -> Self {
+        Self { scale: Some(scale), ..self.clone() }
+    }
+
+    /// The same job, for a step that is to be given up once `flag` is set.
+    pub(crate) fn interrupted_by(&self, flag: Option<Arc<AtomicBool>>) -> Self {
+        Self { interrupt: flag, ..self.clone() }
     }
 
     /// Starts a count that will advance by `total` units of its own choosing.
@@ -67,6 +82,7 @@ impl Job {
     }
 
     pub(crate) fn advance(&self, units: u64) {
+        let units = self.scale.map_or(units, |scale| (units as f64 * scale) as u64);
         self.shared.done.fetch_add(units, Relaxed);
     }
 

@@ -51,6 +51,7 @@ mod big;
 mod count;
 mod crt;
 mod job;
+mod memory;
 mod modulus;
 mod primes;
 mod simd;

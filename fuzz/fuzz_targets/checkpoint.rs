@@ -26,9 +26,9 @@ static CASES: LazyLock<[Case; 7]> = LazyLock::new(|| {
         ("format-1/exact", 5, 20..=20, 0),
         ("format-1/parts", 6, 10..=10, 0),
         ("format-3/exact", 5, 22..=22, 0),
-        ("format-2/modulus-15-bits", 7, 8..=8, 32003),
-        ("format-2/table", 5, 5..=10, 0),
-        ("format-2/disk", 6, 8..=8, 32003),
+        ("format-3/modulus-15-bits", 7, 8..=8, 32003),
+        ("format-3/table", 5, 5..=10, 0),
+        ("format-3/parts", 6, 10..=10, 0),
         ("format-3/disk-in-mid-join", 5, 7..=7, 32003),
     ]
     .map(|(name, rows, cols, modulus)| {

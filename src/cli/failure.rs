@@ -1,6 +1,6 @@
 //! Why a run ended early: one line for standard error, and an exit status.
 
-use std::fmt::Display;
+use std::fmt::{self, Display};
 use std::io::{self, Write};
 use std::process::ExitCode;
 use std::time::Duration;
@@ -9,6 +9,12 @@ use std::time::Duration;
 pub struct Failure {
     status: u8,
     message: Option<String>,
+}
+
+impl Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.message.as_deref().unwrap_or_default())
+    }
 }
 
 impl Failure {
@@ -42,6 +48,10 @@ impl Failure {
             io::ErrorKind::BrokenPipe => Self { status: 0, message: None },
             _ => Self::failed(format!("cannot write to standard output: {error}")),
         }
+    }
+
+    pub fn is_closed_pipe(&self) -> bool {
+        self.status == 0
     }
 
     /// Prints the message now, and keeps only the status.

@@ -116,7 +116,7 @@ struct Context {
 }
 
 pub fn run() -> ExitCode {
-    heap::allow_huge_pages();
+    heap::prepare();
     let signals = match Signals::install() {
         Ok(signals) => signals,
         Err(failure) => return failure.report(),

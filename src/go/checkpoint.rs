@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use super::event::{Event, Listener};
@@ -13,7 +13,7 @@ pub struct Checkpoint {
     pub(super) folder: PathBuf,
     pub(super) interval: Duration,
     pub(super) listener: Listener,
-    stop: Arc<AtomicBool>,
+    pub(super) stop: Arc<AtomicBool>,
 }
 
 impl Checkpoint {
@@ -25,7 +25,7 @@ impl Checkpoint {
         Self { folder, interval: Duration::from_secs(600), stop, listener }
     }
 
-    /// Takes a snapshot at the first chance after each `interval`. There is one in every row.
+    /// Takes a snapshot at the first chance after each `interval`.
     #[must_use]
     pub fn every(self, interval: Duration) -> Self {
         Self { interval, ..self }
@@ -42,9 +42,5 @@ impl Checkpoint {
     #[must_use]
     pub fn on_event(self, listener: impl Fn(&Event) + Send + Sync + 'static) -> Self {
         Self { listener: Listener::new(listener), ..self }
-    }
-
-    pub(super) fn stop_wanted(&self) -> bool {
-        self.stop.load(Ordering::Relaxed)
     }
 }

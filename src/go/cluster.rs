@@ -9,12 +9,18 @@ use super::threads::Threads;
 /// The most that is traded at once. Smaller parcels lose time in handshakes.
 pub const PARCEL_BYTES: usize = 1 << 20;
 
+const SAME_BUILD: &str = "ranks run the same build";
+
 /// Every rank must make the same calls in the same order, from the thread that started the count.
 pub trait Cluster {
     fn rank(&self) -> usize;
     fn ranks(&self) -> usize;
     /// How many ranks share this machine's memory, this one included.
     fn ranks_here(&self) -> usize;
+    /// The memory that the library behind it has taken.
+    fn own_bytes(&self) -> u64 {
+        0
+    }
     /// Trades under 2 GiB for as many of the peer's bytes.
     fn trade(&self, peer: usize, sent: &[u8], received: &mut [u8]);
     /// What each rank passed, by rank.
@@ -69,7 +75,7 @@ impl dyn Cluster + '_ {
         sent.resize(sent.len().max(peers_len), 0);
         let mut received = vec![0; sent.len()];
         self.trade_parcels(peer, &sent, &mut received);
-        bitcode::decode(&received[..peers_len]).expect("ranks run the same version")
+        bitcode::decode(&received[..peers_len]).expect(SAME_BUILD)
     }
 
     /// As `trade`, for any number of bytes.
@@ -92,10 +98,16 @@ impl dyn Cluster + '_ {
         self.rank() == 0
     }
 
-    /// Runs `work` on rank 0 alone, and gives every rank its bytes.
-    pub fn share(&self, work: impl FnOnce() -> Result<Vec<u8>, Error>) -> Result<Vec<u8>, Error> {
-        let bytes = self.agree(if self.is_first() { work() } else { Ok(Vec::new()) })?;
-        Ok(self.gather(&bytes).swap_remove(0))
+    /// Runs `work` on rank 0 alone, and gives every rank its outcome.
+    pub fn share<T: Encode + DecodeOwned + Default>(
+        &self,
+        work: impl FnOnce() -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let value = self.agree(if self.is_first() { work() } else { Ok(T::default()) })?;
+        if self.ranks() == 1 {
+            return Ok(value);
+        }
+        Ok(bitcode::decode(&self.gather(&bitcode::encode(&value))[0]).expect(SAME_BUILD))
     }
 
     /// Runs `work` on rank 0 alone.

@@ -3,8 +3,8 @@
 use std::io;
 use std::path::PathBuf;
 
-use super::Board;
 use super::limits::{MAX_ENUMERATED_POINTS, MAX_FRONTIER, MAX_POINTS, MAX_WIDTH};
+use super::{Board, Method};
 use crate::aligned::OutOfMemory;
 use crate::job::Cancelled;
 
@@ -37,9 +37,13 @@ pub enum Error {
     #[non_exhaustive]
     NotEnoughMemory { board: Board, needed: u64, available: u64, fits_on_disk: bool },
 
-    #[error("the vector needs {needed} bytes in {}, and {free} are free", path.display())]
+    #[error("the count needs {needed} bytes in {}, and {free} are free", path.display())]
     #[non_exhaustive]
     NotEnoughDisk { path: PathBuf, needed: u64, free: u64 },
+
+    #[error("the count needs a file of {needed} bytes in {}, whose file system allows {largest}", path.display())]
+    #[non_exhaustive]
+    FileTooLarge { path: PathBuf, needed: u64, largest: u64 },
 
     #[error("cannot start {threads} threads ({cause})")]
     #[non_exhaustive]
@@ -81,7 +85,8 @@ pub enum Error {
     #[non_exhaustive]
     Io { action: &'static str, path: PathBuf, source: io::Error },
 
-    #[error("{} belongs to the count of {width}x{length}; choose another folder", path.display())]
+    /// A `width` of 0 stands for a graph or a diagram.
+    #[error("{} belongs to the count of {}; choose another folder", path.display(), owner(*width, *length))]
     #[non_exhaustive]
     ForeignCheckpoint { path: PathBuf, width: u32, length: u32 },
 
@@ -93,9 +98,43 @@ pub enum Error {
     #[non_exhaustive]
     CheckpointBusy { path: PathBuf },
 
-    #[error("cannot lock {}: {source}; the folder's file system must support flock", path.display())]
+    #[error("{} has format {version}, which was never released; choose another folder", path.display())]
     #[non_exhaustive]
-    NoLocks { path: PathBuf, source: io::Error },
+    UnreleasedCheckpoint { path: PathBuf, version: u32 },
+
+    #[error("the work saved in {} needs {needed} bytes of memory, and {available} are available", path.display())]
+    #[non_exhaustive]
+    ResumeNeedsMemory { path: PathBuf, needed: u64, available: u64 },
+
+    #[error("the work saved in {} goes on only on {ranks} rank(s)", path.display())]
+    #[non_exhaustive]
+    ResumeNeedsRanks { path: PathBuf, ranks: usize },
+
+    #[error("{} says that the vector is in the scratch folder {}", path.display(), scratch.display())]
+    #[non_exhaustive]
+    ResumeNeedsScratch { path: PathBuf, scratch: PathBuf },
+
+    /// The method or the part that was asked for would leave that work unused.
+    #[error("{} holds an unfinished count by {method}", path.display())]
+    #[non_exhaustive]
+    ResumeNeedsMethod { path: PathBuf, method: Method },
+
+    /// The parts are numbered from 1.
+    #[error("{} lacks {} of {of} parts: {}", path.display(), missing.len(), ranges(missing))]
+    #[non_exhaustive]
+    MissingParts { path: PathBuf, missing: Vec<usize>, of: usize },
+
+    #[error("{} has parts of {} and parts of {}, which would count pieces twice; keep each division in a folder of its own", path.display(), of[0], of[1])]
+    #[non_exhaustive]
+    MixedParts { path: PathBuf, of: [usize; 2] },
+
+    #[error("{} {cause}", path.display())]
+    #[non_exhaustive]
+    BadPart { path: PathBuf, cause: String },
+
+    /// See [`Question::given`](super::Question::given).
+    #[error("the given count is wrong: {0}")]
+    WrongGiven(String),
 
     /// A vector on disk was damaged again after its sweep had been started afresh.
     #[error("{} {cause}, for the second time; check the disk", path.display())]
@@ -113,6 +152,19 @@ pub enum Error {
     #[error("rank {rank} failed")]
     #[non_exhaustive]
     OtherRank { rank: usize },
+}
+
+fn owner(width: u32, length: u32) -> String {
+    if width == 0 { "another graph or diagram".to_owned() } else { format!("{width}x{length}") }
+}
+
+/// As Slurm's `--array` takes them: `1,4-6`.
+fn ranges(numbers: &[usize]) -> String {
+    let range = |run: &[usize]| match run {
+        [first, .., last] => format!("{first}-{last}"),
+        _ => run[0].to_string(),
+    };
+    numbers.chunk_by(|a, b| a + 1 == *b).map(range).collect::<Vec<_>>().join(",")
 }
 
 impl From<Cancelled> for Error {

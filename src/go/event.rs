@@ -22,31 +22,17 @@ pub enum Event {
         /// Where it is now.
         path: PathBuf,
     },
-    /// A saved sweep does not fit in memory now, so its work is done again in a way that does.
-    #[non_exhaustive]
-    PassedOver {
-        /// The snapshot, which is left as it is.
-        path: PathBuf,
-    },
-    /// A sweep goes on from a snapshot, or from its vector on disk.
+    /// A count goes on from a snapshot, or from its vector on disk.
     #[non_exhaustive]
     Resumed {
         /// The snapshot, or the vector's map.
         path: PathBuf,
     },
-    /// A snapshot was made on another number of ranks, so its sweep starts again.
+    /// The memory limit is more than the system will give.
     #[non_exhaustive]
-    OtherRanks {
-        /// The snapshot.
-        path: PathBuf,
-        /// The ranks that could go on from it.
-        ranks: usize,
-    },
-    /// A sweep has its vector in a scratch folder that was not given, so it starts again.
-    #[non_exhaustive]
-    NoScratch {
-        /// The vector's map.
-        path: PathBuf,
+    LessMemory {
+        /// What the count keeps to instead.
+        bytes: u64,
     },
     /// There is no memory for all the threads that would have work.
     #[non_exhaustive]
@@ -87,26 +73,10 @@ impl fmt::Display for Event {
             Self::Suspect { path } => {
                 write!(f, "moved a result to {}; the next run will redo it", path.display())
             }
-            Self::PassedOver { path } => {
-                write!(
-                    f,
-                    "too little memory to resume from {}; its work will be redone",
-                    path.display()
-                )
-            }
             Self::Resumed { path } => write!(f, "resuming from {}", path.display()),
-            Self::OtherRanks { path, ranks } => {
-                write!(
-                    f,
-                    "{} resumes only on {ranks} rank(s); its work will be redone",
-                    path.display()
-                )
+            Self::LessMemory { bytes } => {
+                write!(f, "the system allows only {bytes} bytes of memory, so that is the limit")
             }
-            Self::NoScratch { path } => write!(
-                f,
-                "{} resumes only with its folder as the scratch; its work will be redone",
-                path.display()
-            ),
             Self::FewerThreads { threads } => {
                 write!(f, "counting on {threads} thread(s), because there is no memory for more")
             }

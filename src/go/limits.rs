@@ -2,6 +2,8 @@
 
 /// The shorter side, for the sweep.
 pub const MAX_WIDTH: u32 = 21;
+/// On any wider board, finding the recurrence takes longer than a million rows do.
+pub const MAX_POWERED_WIDTH: usize = 9;
 /// 3.5 billion positions.
 pub const MAX_ENUMERATED_POINTS: u64 = 20;
 /// For the general engine: the points of a board, and of its frontier.

@@ -15,14 +15,20 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! Time and memory grow about fivefold with each point of the shorter side. [`plan`] says what a
-//! board would take, and [`estimate`] approximates those that are out of reach.
+//! Time grows four- to fivefold with each point of the shorter side. [`plan`] says what a board would
+//! take, and [`estimate`] approximates those that are out of reach. [`answer`] takes any
+//! [`Question`]: up to symmetry, by stones, or on other boards.
 
 // From the top layer down. Each imports only those after it.
+mod given;
+#[cfg(feature = "mpi")]
+pub mod mpi;
 mod read;
+mod strip;
 
 mod estimate;
-mod positions;
+
+mod count;
 
 mod run;
 
@@ -30,24 +36,25 @@ mod plan;
 
 mod store;
 
+mod question;
+
 mod liberties;
 mod plain;
 mod recurrence;
 mod sweep;
 
 mod board;
-mod cgroup;
 mod checkpoint;
 mod cluster;
 mod error;
 mod event;
 mod limits;
-mod memory;
+mod method;
 mod options;
 mod record;
 mod residues;
 mod scientific;
-mod table;
+mod stepper;
 mod threads;
 
 #[cfg(test)]
@@ -55,16 +62,16 @@ mod tests;
 
 pub use board::Board;
 pub use checkpoint::Checkpoint;
+pub use count::{Counted, answer, count, count_part, count_strip, count_table};
 pub use error::Error;
 pub use estimate::{Approximation, Basis, Estimate, estimate};
 pub use event::Event;
+pub use method::Method;
 pub use options::Options;
 pub use plain::enumerate;
-pub use plan::{Method, Plan, plan, plan_table};
-pub use positions::{Positions, Topology};
+pub use plan::{Plan, plan, plan_question, plan_table};
+pub use question::{Part, Positions, Question, Table, Topology};
 pub use read::{Fault, ReadError};
-#[cfg(feature = "mpi")]
-pub use run::mpi;
-pub use run::{Check, Counted, count, count_part, count_strip, count_table};
+pub use run::{Answer, Check, Fixed};
 pub use scientific::Scientific;
-pub use table::{Part, Table};
+pub use strip::{Coefficient, Recurrence, recurrence};

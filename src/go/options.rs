@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use super::Checkpoint;
 use super::event::{Event, Listener};
+use super::{Checkpoint, Method};
 use crate::Modulus;
 
 /// The settings of a count. The default is an exact count in the memory that is available.
@@ -11,6 +11,7 @@ use crate::Modulus;
 pub struct Options {
     pub(super) modulus: Option<Modulus>,
     pub(super) memory: Option<u64>,
+    pub(super) method: Option<Method>,
     pub(super) verify: bool,
     pub(super) checkpoint: Option<Checkpoint>,
     pub(super) scratch: Option<PathBuf>,
@@ -30,15 +31,21 @@ impl Options {
         Self { modulus: Some(modulus), ..self }
     }
 
-    /// Keeps each process under this many bytes. Where exact digits or all the threads need more,
-    /// the count is put together from residues or made on fewer threads, whichever is faster.
+    /// Keeps each process under this many bytes, everything included. The plan takes the fastest
+    /// method and the most threads that fit.
     #[must_use]
     pub fn memory(self, bytes: u64) -> Self {
         Self { memory: Some(bytes), ..self }
     }
 
-    /// Checks the count by another route: a different cut, swept to the last row modulo a fresh
-    /// prime (or the chosen modulus), with no join.
+    /// Counts by this method, rather than by the fastest that fits. Up to symmetry, it is used for
+    /// each symmetry that it can count.
+    #[must_use]
+    pub fn method(self, method: Method) -> Self {
+        Self { method: Some(method), ..self }
+    }
+
+    /// Checks the count by a second route, modulo a fresh prime or the chosen modulus.
     #[must_use]
     pub fn verify(self, verify: bool) -> Self {
         Self { verify, ..self }
@@ -62,8 +69,8 @@ impl Options {
         }
     }
 
-    /// Counts on up to this many threads, rather than as many as the current rayon pool has. A
-    /// count that uses another number than the pool's starts threads of its own.
+    /// Counts on up to this many threads, rather than as many as the current rayon pool has.
+    /// Rayon's global pool is then left alone, and is not started.
     #[must_use]
     pub fn threads(self, threads: usize) -> Self {
         Self { threads: Some(threads.max(1)), ..self }
@@ -81,9 +88,10 @@ impl Options {
 
     pub(super) fn tell(&self, event: &Event) {
         self.listener.tell(event);
-        if let (Some(checkpoint), false) =
-            (&self.checkpoint, matches!(event, Event::FewerThreads { .. }))
-        {
+        if let (Some(checkpoint), false) = (
+            &self.checkpoint,
+            matches!(event, Event::FewerThreads { .. } | Event::LessMemory { .. }),
+        ) {
             checkpoint.listener.tell(event);
         }
     }

@@ -32,22 +32,13 @@ static PAIRS: LazyLock<Vec<([u32; 2], f64)>> = LazyLock::new(|| {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Primes {
     Pairs,
-    /// From 2^31 down. They are for boards that pairs do not suffice for, and folders of format 1.
+    /// From 2^31 down. They are for boards that pairs do not suffice for.
     Large,
 }
 
 impl Primes {
     pub fn for_board(board: Board) -> Self {
         if board.points() <= MOST_POINTS_FOR_PAIRS { Self::Pairs } else { Self::Large }
-    }
-
-    /// The primes that a checkpoint lists, if it lists all those of one kind.
-    pub fn recognise(board: Board, list: &[u32]) -> Option<Self> {
-        [Self::for_board(board), Self::Large].into_iter().find(|it| it.list(board) == list)
-    }
-
-    pub fn list(self, board: Board) -> Vec<u32> {
-        self.groups().take(self.groups_for(board)).flatten().map(|it| it.get() as u32).collect()
     }
 
     /// How many groups a board needs, the spare included.
@@ -104,12 +95,9 @@ mod tests {
             (9, 1601, Primes::Large),
         ] {
             let board = Board::new(rows, cols).unwrap();
-            let list = kind.list(board);
-            assert_eq!(
-                (Primes::for_board(board), Primes::recognise(board, &list)),
-                (kind, Some(kind))
-            );
-            assert_eq!(Primes::recognise(board, &list[1..]), None);
+            let groups = kind.groups().take(kind.groups_for(board));
+            let list: Vec<_> = groups.flatten().map(|it| it.get() as u32).collect();
+            assert_eq!(Primes::for_board(board), kind);
             assert!(
                 list.iter().map(|&it| UBig::from(it)).product::<UBig>() > board.colourings() << 30
             );

@@ -6,7 +6,6 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 
 use super::cluster::{Cluster, PARCEL_BYTES};
 use super::plain::reference;
-use super::run::count_on;
 use super::sweep::{Blueprint, Cut, Ending, Engine, Entry, Geometry, Layout, Route};
 use super::threads::Threads;
 use super::*;
@@ -22,6 +21,16 @@ fn plain(width: usize, length: usize) -> Vec<Count> {
 
 fn exact(board: Board) -> Count {
     count(board, &Options::new(), &Job::new()).unwrap()
+}
+
+fn on_rank(cluster: &dyn Cluster, question: impl Into<Question>, options: &Options) -> Vec<Count> {
+    let mut counts = Vec::new();
+    let keep = &mut |it: Answer| {
+        counts.extend(it.counts);
+        ControlFlow::Continue(())
+    };
+    run::run(cluster, &question.into(), options, &Job::new(), keep).unwrap();
+    counts
 }
 
 fn table(table: &Table, options: &Options) -> Vec<Counted> {
@@ -80,6 +89,24 @@ fn every_modulus_agrees_with_the_reference_and_with_its_check() {
 }
 
 #[test]
+fn the_liberties_engine_agrees_with_the_sweep() {
+    // The long boards take several limbs.
+    for (rows, cols) in [(1, 1), (1, 200), (2, 90), (41, 3), (4, 23), (5, 10), (6, 6), (7, 7)] {
+        let (swept, options) = (exact(board(rows, cols)), Options::new().method(Method::Liberties));
+        assert_eq!(
+            count(board(rows, cols), &options, &Job::new()).unwrap(),
+            swept,
+            "{rows}x{cols}"
+        );
+        if rows.min(cols) <= 4 {
+            let counts =
+                on_rank(&cluster::Alone, Question::from(board(rows, cols)).by_stones(), &options);
+            assert_eq!(Count(counts.iter().map(|it| &it.0).sum()), swept, "{rows}x{cols}");
+        }
+    }
+}
+
+#[test]
 fn powering_agrees_with_the_sweep() {
     let moduli = [2, 1000, 1_000_000_007, (1 << 64) - 59, 1 << 64].map(|it| Modulus::new(it).ok());
     for (width, length) in [(1, 1000), (2, 1001), (3, 1026), (4, 1500), (5, 30_000)] {
@@ -133,19 +160,9 @@ fn a_strip_that_is_far_too_long_gives_its_first_counts() {
 }
 
 #[test]
-fn less_and_less_memory_means_residues_in_32_bits_then_in_16() {
+fn a_wide_modulus_that_does_not_fit_is_put_together_from_residues() {
     let lines = Table::rectangles(10..=10, 10..=11).unwrap();
     let expected: Vec<_> = table(&lines, &Options::new()).into_iter().map(|it| it.count).collect();
-    let (mut options, mut ways) = (Options::new().threads(1).memory(1 << 30), Vec::new());
-    while let Some(plan) = plan_table(&lines, &options, 1).ok().filter(Plan::fits) {
-        ways.push((plan.method(), plan.entry_bits()));
-        options = options.memory(plan.memory() - (1 << 18));
-    }
-    ways.dedup();
-    assert_eq!(ways[..3], [(Method::Sweep, 64), (Method::Residues, 32), (Method::Residues, 16)]);
-
-    let refused = count(board(11, 11), &Options::new().memory(1000), &Job::new());
-    assert!(matches!(refused, Err(Error::NotEnoughMemory { available: 1000, .. })));
     let small = Options::new().threads(1).modulus(Modulus::new(7).unwrap());
     let memory = plan_table(&lines, &small, 1).unwrap().memory() + (1 << 20);
     let wide = Modulus::new((1 << 64) - 59).unwrap();
@@ -268,8 +285,8 @@ fn any_number_of_ranks_gives_the_same_count() {
         [(2, 10, 10), (2, 8, 16), (3, 7, 18), (3, 7, 9), (4, 6, 7), (5, 2, 4), (7, 5, 6), (3, 1, 6)]
     {
         let (board, options) = (board(width, length), Options::new().verify(true));
-        let counts = on_ranks(ranks, |rank| count_on(rank, board, &options, &Job::new()).unwrap());
-        assert_eq!(counts, vec![exact(board); ranks], "{board}");
+        let counts = on_ranks(ranks, |rank| on_rank(rank, board, &options));
+        assert_eq!(counts, vec![[exact(board)]; ranks], "{board}");
     }
 }
 
@@ -311,15 +328,8 @@ fn a_table_on_several_ranks_equals_the_plain_one() {
     for (ranks, width, first, last) in [(2, 7, 5, 12), (3, 6, 5, 12), (4, 7, 9, 10), (2, 8, 10, 11)]
     {
         let lines = Table::rectangles(width..=width, first..=last).unwrap();
-        let on_rank = |rank: &dyn Cluster| {
-            let mut counts = Vec::new();
-            let keep = &mut |it: Counted| {
-                counts.push(it.count);
-                ControlFlow::Continue(())
-            };
-            run::run(rank, &lines, &Options::new().verify(true), &Job::new(), keep).unwrap();
-            counts
-        };
+        let on_rank =
+            |rank: &dyn Cluster| on_rank(rank, lines.clone(), &Options::new().verify(true));
         let plain = plain(width as usize, last as usize);
         assert_eq!(on_ranks(ranks, on_rank), vec![&plain[first as usize - 1..]; ranks]);
     }

@@ -7,14 +7,17 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::Error;
 
-/// The caller's pool if that has the right size, and otherwise one of its own. Every thread that
+/// The pool that the caller is in if that has the right size, and otherwise one of its own. Every thread that
 /// allocates keeps some memory, so work must not spread over more threads than were planned for.
 pub struct Threads(Option<ThreadPool>);
 
 impl Threads {
     pub fn new(threads: usize) -> Result<Self, Error> {
         let own = || ThreadPoolBuilder::new().num_threads(threads).build();
-        let pool = (threads != rayon::current_num_threads()).then(own).transpose();
+        // Outside any pool, to ask for its size would start the global one.
+        let is_at_hand =
+            rayon::current_thread_index().is_some() && threads == rayon::current_num_threads();
+        let pool = (!is_at_hand).then(own).transpose();
         pool.map(Self).map_err(|error| Error::NoThreads { threads, cause: error.to_string() })
     }
 

@@ -119,6 +119,73 @@ fn a_shuffled_graph_and_a_diagram_count_as_their_rectangle() {
 }
 
 #[test]
+fn every_question_takes_every_option() {
+    let folder = tempfile::tempdir().unwrap();
+    let [saved, report] = ["saved", "report.json"].map(|it| folder.path().join(it));
+    for (args, input) in [
+        ("5x6 --method liberties", ""),
+        ("5x6 --up-to symmetry,colour", ""),
+        ("5x6 --up-to symmetry --by stones --modulus 2^64", ""),
+        ("5x6 --topology cylinder", ""),
+        ("6x5 --topology cylinder", ""),
+        ("table 2..4 --topology torus", ""),
+        ("--graph -", "a b\nb c\nc a\nc d\ne f"),
+        ("--diagram - --by stones", "X??\n???"),
+    ] {
+        // Graphs are of other owners than boards.
+        let saved = if input.is_empty() {
+            saved.clone()
+        } else {
+            saved.with_extension(input.len().to_string())
+        };
+        let long = format!("go {args} --verify --checkpoint {}", saved.display());
+        let plan = |key: &str| {
+            let plan = piped(&format!("{long} --dry-run --format json"), input).stdout;
+            serde_json::from_str::<serde_json::Value>(&plan).expect(args)[key].clone()
+        };
+        let run = piped(&format!("{long} --report {}", report.display()), input);
+        assert_eq!(
+            run.stdout,
+            piped(&format!("go {args}"), input).stdout,
+            "{args}: {}",
+            run.stderr
+        );
+        assert!(std::fs::read_to_string(&report).unwrap().contains("independent: "), "{args}");
+        assert!(run.stderr.contains("verified") && plan("done_sweeps") == plan("sweeps"), "{args}");
+    }
+}
+
+#[test]
+fn a_given_count_is_used_checked_and_owned_up_to() {
+    let given = |count: &str| format!("go 7 --up-to symmetry,colour --given {count}");
+    let run =
+        run(&mut gridcount(&(given("83,677,847,847,984,287,628,595") + " --format json --verify")));
+    assert!(run.stdout.contains(r#""count": "5229865492643510204844""#), "{}", run.stderr);
+    assert!(run.stdout.contains(r#""given": "836"#) && run.stderr.contains("was given"));
+    for (count, cause) in [
+        ("83677847847984287628594", "it is even"),
+        ("8367784784798428762859", "is about 8.3677848e22"),
+        ("83677847847984287628597", "no multiple of 16"),
+        ("83677847847974287628595 --verify", "another residue"),
+        ("8.4e22", "all its digits"),
+    ] {
+        assert_fails(&given(count), 2, cause);
+    }
+}
+
+#[test]
+fn long_paths_and_deep_trees_are_counted() {
+    let tree = |points: u32, parent: fn(u32) -> u32| -> String {
+        (1..points).map(|it| format!("p{} p{it}\n", parent(it))).collect()
+    };
+    let residue = |graph: &str| piped("go --graph - --modulus 2^61-1 --verify", graph).stdout;
+    assert_eq!(residue(&tree(5000, |it| it - 1)), stdout("go 1x5000 --modulus 2^61-1"));
+    // A star: its centre is empty, or has an empty leaf and none of the other colour.
+    assert_eq!(residue(&tree(21, |_| 0)), format!("{}\n", 3u64.pow(20) + 2 * ((1 << 20) - 1)));
+    assert!(!residue(&tree(5000, |it| (it - 1) / 2)).is_empty());
+}
+
+#[test]
 fn options_that_cannot_go_together_are_named() {
     for (args, cause) in [
         ("go 4 --up-to symmetry --topology torus", "--topology"),
@@ -128,12 +195,11 @@ fn options_that_cannot_go_together_are_named() {
         ("go --graph missing --diagram missing", "--diagram"),
         ("go 4 --by stones --method sweep", "--by cannot be used with --method sweep"),
         ("go 4 --topology torus --method enumerate", "--method enumerate"),
-        ("go 4 --method liberties --verify", "--verify"),
-        ("go 4 --up-to colour --dry-run", "--dry-run"),
-        ("go 4 --by stones --checkpoint unused", "--checkpoint"),
+        ("go 4 --method liberties --checkpoint unused --part 1/2", "--part"),
+        ("go 4 --by stones --up-to colour --given 5", "--given cannot be used with --by"),
+        ("go 4 --given 24318165", "--up-to"),
         ("go 4 --topology cylinder --mpi", "--mpi"),
         ("go 4 --up-to symmetry --format bfile", "bfile"),
-        ("go table 1..4 --up-to symmetry --verify", "--verify"),
         ("go --by stones", "SIZE"),
     ] {
         assert_fails(args, 2, cause);

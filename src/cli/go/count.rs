@@ -1,12 +1,14 @@
-//! `gridcount go SIZE`: one count.
+//! `gridcount go SIZE`, or a board from a file: one question.
 
-use gridcount::go::{self, Board, Options};
-use gridcount::{Count, Modulus};
+use gridcount::Count;
+use gridcount::go::{self, Answer, Board, Options, Question};
 
-use super::record::Record;
-use super::{any_board, parse_board, sweep, variant};
-use crate::cli::output::Output;
-use crate::cli::{Context, Failure, parse};
+use super::ask::{self, Asking, Method};
+use super::record::{Record, Size};
+use super::variant::{self, clash};
+use super::{input, parse_board};
+use crate::cli::output::{Format, Output};
+use crate::cli::{Context, Failure};
 
 #[derive(clap::Args, Default, PartialEq)]
 #[group(skip)]
@@ -16,85 +18,88 @@ pub struct Args {
     #[arg(required_unless_present_any = ["diagram", "graph"])]
     board: Option<Board>,
     #[command(flatten)]
-    any_board: any_board::Args,
-    /// How to count [default: sweep, wherever it can]
-    #[arg(long, value_enum)]
-    method: Option<Method>,
-    /// Give the count modulo M, from 1 to 2^64
-    #[arg(long, value_name = "M", value_parser = parse::modulus, allow_negative_numbers = true)]
-    modulus: Option<Modulus>,
+    variant: variant::Args,
+    /// Take this as the plain count, and count only the other symmetries
+    #[arg(long, value_name = "COUNT", value_parser = parse_count, requires = "up_to")]
+    given: Option<Count>,
+    /// Give a count for each number of stones
+    #[arg(long, value_enum, value_name = "WHAT")]
+    by: Option<By>,
     #[command(flatten)]
-    pub sweep: sweep::Args,
+    input: input::Args,
+    #[command(flatten)]
+    pub ask: ask::Args,
 }
 
 #[derive(clap::ValueEnum, Clone, Copy, PartialEq)]
-enum Method {
-    /// Sweep a transfer matrix across the board
-    Sweep,
-    /// Track strings and their liberties, which works on any board
-    Liberties,
-    /// Test every position (up to 20 points)
-    Enumerate,
+enum By {
+    Stones,
 }
 
-impl Args {
-    pub fn enumerates(&self) -> bool {
-        self.method == Some(Method::Enumerate)
-    }
+/// A long number is often printed in groups, or over several lines.
+fn parse_count(text: &str) -> Result<Count, String> {
+    let digits = text.replace(|it: char| it.is_whitespace() || matches!(it, ',' | '_'), "");
+    digits.parse().map_err(|_| "expected the exact count, with all its digits".to_owned())
 }
 
-pub fn run(args: Args, options: Options, context: &mut Context) -> Result<(), Failure> {
-    let liberties = (args.method == Some(Method::Liberties)).then_some("--method liberties");
-    if let Some(option) = args.any_board.given().or(liberties) {
-        return on_any_board(option, &args, options, context);
+pub fn run(args: &Args, options: Options, context: &mut Context) -> Result<(), Failure> {
+    let only_placed = args.input.given().or(args.by.map(|_| "--by")).or(args.variant.only_placed());
+    args.ask.check(only_placed)?;
+    if let Some(option) = only_placed.filter(|_| args.given.is_some()) {
+        return Err(clash("--given", option));
     }
-    let board = args.board.expect("clap requires a size");
-    context.output.refuse_bfile()?;
-    let mut print = |board, count: &Count, output: &mut Output| {
-        let record = Record::new(board, count, args.modulus);
-        output.record(&record.count, &record.fields())
+    // A count by stones is a sequence, and no other is.
+    if args.by.is_none() {
+        context.output.refuse_bfile()?;
+    }
+    if args.ask.method == Some(Method::Enumerate) {
+        return match (args.board, only_placed.or(args.variant.given()), args.ask.long.given()) {
+            (Some(board), None, None) => enumerate(board, &args.ask, context),
+            (_, Some(option), _) => Err(clash(option, "--method enumerate")),
+            (.., option) => Err(Failure::invalid(format!(
+                "--method enumerate takes no {}",
+                option.unwrap_or("file")
+            ))),
+        };
+    }
+
+    let console = context.console.clone();
+    let boards = match (args.board, args.input.given()) {
+        (Some(board), _) => vec![args.variant.on_board(board)?],
+        (_, Some(option)) => args.variant.on_file(option, || args.input.boards(&console))?,
+        _ => unreachable!("clap requires a size or a file"),
     };
-    if args.method != Some(Method::Enumerate) {
-        return args.sweep.run(board.into(), args.modulus, options, context, &mut print).map(drop);
+    if boards.iter().any(|it| it.points() == 0) {
+        console.note("warning: the board has no points, so its one position is the empty one");
     }
-    if let Some(option) = args.sweep.given() {
-        return Err(Failure::invalid(format!("--method enumerate takes no {option}")));
-    }
+    let size = Size::of(args.board, boards.last().map_or(0, |it| it.points()));
+    let question = args.by.iter().fold(Question::from(boards), |it, By::Stones| it.by_stones());
+    let question = args.given.clone().into_iter().try_fold(question, Question::given)?;
+    let print = &mut |answer: &Answer, output: &mut Output| {
+        if answer.given.is_some() {
+            console
+                .note("this rests on the plain count that was given, which was not counted here");
+        }
+        Record::all(answer, args.ask.modulus).try_for_each(|record| print(&record, output))
+    };
+    let label = args.board.map_or_else(|| "go".to_owned(), |board| format!("go {board}"));
+    let asking = Asking { question, size, label, input: args.input.path(), is_kept: false, print };
+    args.ask.run(asking, options, context).map(drop)
+}
+
+fn enumerate(board: Board, args: &ask::Args, context: &mut Context) -> Result<(), Failure> {
     let Context { job, console, output, .. } = context;
     let count = console.watch(
         &format!("go {board}"),
         || Some(job.progress()),
         || go::enumerate(board, job),
     )?;
-    print(
-        board,
-        &args.modulus.map(|modulus| modulus.residue(&count).into()).unwrap_or(count),
-        output,
-    )
+    let count = args.modulus.map(|modulus| modulus.residue(&count).into()).unwrap_or(count);
+    print(&Record::of_board(board, &count, args.modulus), output)
 }
 
-/// `option` is one that only the general engine serves.
-fn on_any_board(
-    option: &str,
-    args: &Args,
-    options: Options,
-    context: &mut Context,
-) -> Result<(), Failure> {
-    let method = match args.method {
-        Some(Method::Sweep) => Some("--method sweep"),
-        Some(Method::Enumerate) => Some("--method enumerate"),
-        Some(Method::Liberties) | None => None,
-    };
-    if let Some(other) = method.or(args.sweep.given()) {
-        return Err(variant::clash(option, other));
-    }
-    args.any_board.check_format(context)?;
-    for mut positions in args.any_board.positions(args.board, &context.console)? {
-        if args.method == Some(Method::Liberties) {
-            positions = positions.by_liberties();
-        }
-        let options = options.clone();
-        any_board::run(&args.any_board, &positions, args.board, args.modulus, options, context)?;
-    }
-    Ok(())
+fn print(record: &Record, output: &mut Output) -> Result<(), Failure> {
+    let separator = if output.format() == Format::Bfile { ' ' } else { '\t' };
+    let stones = record.stones.map_or_else(String::new, |it| format!("{it}{separator}"));
+    output.record(format_args!("{stones}{}", record.count), &record.fields())
 }

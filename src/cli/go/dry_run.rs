@@ -1,24 +1,32 @@
-//! `--dry-run`: the plan for a board or a table.
+//! `--dry-run`: the plan for a question.
 
-use gridcount::go::{self, Error, Options, Table};
+use gridcount::go::{self, Error, Options, Question};
 
-use super::errors::{describe, tell};
+use super::errors::{of_count, tell};
+use super::record::Size;
 use crate::cli::output::Field::{Bare, Big, Text};
 use crate::cli::{Context, Failure, units};
 
 pub fn run(
-    table: &Table,
+    question: &Question,
+    size: Size,
     options: &Options,
     ranks: Option<usize>,
     context: &mut Context,
 ) -> Result<(), Failure> {
     context.output.refuse_bfile()?;
     let each = if ranks.is_some() { " for each rank" } else { "" };
-    let (board, plan) = (table.largest(), go::plan_table(table, options, ranks.unwrap_or(1))?);
+    let plan =
+        go::plan_question(question, options, ranks.unwrap_or(1), &context.job).map_err(of_count)?;
     plan.warnings().iter().for_each(|event| tell(&context.console, event));
-    if let Err(short @ Error::NotEnoughDisk { .. }) = plan.require_fit() {
-        context.console.note(format_args!("warning: {}", describe(&short)));
+    match plan.require_fit() {
+        // The lines below tell of that.
+        Ok(()) | Err(Error::NotEnoughMemory { .. } | Error::FrontierTooLarge { .. }) => {}
+        Err(obstacle) => context.console.note(format_args!("warning: {}", of_count(obstacle))),
     }
+    let methods = plan.methods();
+    let each_method: Vec<_> =
+        methods.iter().map(|(symmetry, method)| format!("{symmetry}: {method}")).collect();
     let (method, threads, least_ranks) =
         (plan.method().to_string(), plan.threads(), plan.least_ranks());
     let seconds = plan.estimate_time(&context.job)?.as_secs_f64();
@@ -26,9 +34,10 @@ pub fn run(
     let (on_disk, is_cluster) = (plan.scratch_bytes() > 0, ranks.is_some() || !plan.fits());
 
     let lines = [
-        ("board", true, board.to_string()),
+        ("board", true, size.to_string()),
         ("states", true, plan.states().to_string()),
         ("method", true, method.clone()),
+        ("symmetries", methods.len() > 1, each_method.join(&format!("\n{:17}", ""))),
         ("sweeps", true, plan.sweeps().to_string()),
         ("useful parts", true, plan.parts().to_string()),
         ("memory", true, units::bytes(plan.memory()) + each),
@@ -55,26 +64,29 @@ pub fn run(
     context.output.record(
         shown.collect::<Vec<_>>().join("\n"),
         &[
-            ("rows", Bare(&board.rows())),
-            ("cols", Bare(&board.cols())),
-            ("states", Big(&plan.states())),
-            ("method", Text(&method)),
-            ("sweeps", Bare(&plan.sweeps())),
-            ("parts", Bare(&plan.parts())),
-            ("memory_bytes", Bare(&plan.memory())),
-            ("available_bytes", Bare(&plan.budget())),
-            ("checkpoint_bytes", Bare(&plan.checkpoint_bytes())),
-            ("ranks", Bare(&ranks.unwrap_or(1))),
-            ("threads", Bare(&threads)),
-            ("seconds", Bare(&format_args!("{seconds:.3}"))),
-            ("fits", Bare(&plan.fits())),
-            ("entry_bits", Bare(&plan.entry_bits())),
-            ("scratch_bytes", Bare(&plan.scratch_bytes())),
-            ("written_bytes", Bare(&plan.written_bytes())),
-            ("traffic_bytes", Bare(&plan.traffic_bytes())),
-            ("core_seconds", Bare(&format_args!("{core_seconds:.3}"))),
-            ("least_ranks", Bare(&serde_json::Value::from(least_ranks))),
-            ("done_sweeps", Bare(&plan.done_sweeps())),
-        ],
+            &size.fields()[..],
+            &[
+                ("states", Big(&plan.states())),
+                ("method", Text(&method)),
+                ("sweeps", Bare(&plan.sweeps())),
+                ("parts", Bare(&plan.parts())),
+                ("memory_bytes", Bare(&plan.memory())),
+                ("available_bytes", Bare(&plan.budget())),
+                ("checkpoint_bytes", Bare(&plan.checkpoint_bytes())),
+                ("ranks", Bare(&ranks.unwrap_or(1))),
+                ("threads", Bare(&threads)),
+                ("seconds", Bare(&format_args!("{seconds:.3}"))),
+                ("fits", Bare(&plan.fits())),
+                ("entry_bits", Bare(&plan.entry_bits())),
+                ("scratch_bytes", Bare(&plan.scratch_bytes())),
+                ("written_bytes", Bare(&plan.written_bytes())),
+                ("traffic_bytes", Bare(&plan.traffic_bytes())),
+                ("core_seconds", Bare(&format_args!("{core_seconds:.3}"))),
+                ("least_ranks", Bare(&serde_json::Value::from(least_ranks))),
+                ("done_sweeps", Bare(&plan.done_sweeps())),
+                ("symmetries", Text(&each_method.join(", "))),
+            ],
+        ]
+        .concat(),
     )
 }

@@ -5,16 +5,22 @@ use gridcount::go::{Board, Error, Event};
 
 use crate::cli::{Console, Failure, units};
 
+const AFRESH: &str = "or delete that file to do its work again";
+
 pub fn tell(console: &Console, event: &Event) {
     match event {
         Event::Resumed { .. } => console.note(event),
+        Event::LessMemory { bytes, .. } => console.note(format_args!(
+            "warning: the system allows {} of memory, so the count keeps to that and not to --memory",
+            units::bytes(*bytes)
+        )),
         Event::FewerThreads { .. } => console.remark(event),
         _ => console.note(format_args!("warning: {event}")),
     }
 }
 
-/// For a count or a table by the sweep.
-pub fn of_sweep(error: Error) -> Failure {
+/// For a count or a table.
+pub fn of_count(error: Error) -> Failure {
     let Error::NotEnoughMemory { board, fits_on_disk, .. } = error else { return error.into() };
     let disk = if fits_on_disk { " keep the vector on disk with --scratch DIR," } else { "" };
     let advice =
@@ -40,12 +46,34 @@ impl From<Error> for Failure {
             Error::AllocationFailed { .. } => Self::failed(advised("lower --memory")),
             Error::NoThreads { .. } => Self::failed(advised("lower --threads")),
             Error::NotEnoughDisk { .. } => {
-                Self::failed(advised("make room, or give another --scratch"))
+                Self::failed(advised("make room, or give another folder"))
             }
+            Error::FileTooLarge { .. } => {
+                Self::failed(advised("give a folder on another file system"))
+            }
+            Error::ResumeNeedsMemory { needed, .. } => Self::failed(advised(&format!(
+                "give it --memory {}M, {AFRESH}",
+                needed.div_ceil(1 << 20)
+            ))),
+            Error::ResumeNeedsRanks { .. } => {
+                Self::failed(advised(&format!("run it on as many, {AFRESH}")))
+            }
+            Error::ResumeNeedsScratch { .. } => {
+                Self::failed(advised(&format!("give that as --scratch, {AFRESH}")))
+            }
+            Error::ResumeNeedsMethod { .. } => Self::invalid(advised(
+                "finish it with the --method and --part that began it, or choose another folder",
+            )),
+            Error::MissingParts { of, .. } => Self::failed(advised(&format!(
+                "copy their results in, or count each with --method corners --part K/{of}"
+            ))),
             Error::TooLargeToEnumerate { .. } => Self::invalid(advised("leave out --method")),
             Error::InvalidBoard { .. }
             | Error::InvalidOptions(_)
             | Error::TooManyPoints { .. }
+            | Error::WrongGiven(_)
+            | Error::MixedParts { .. }
+            | Error::UnreleasedCheckpoint { .. }
             | Error::ForeignCheckpoint { .. }
             | Error::NewerCheckpoint { .. } => Self::invalid(error),
             Error::Stopped => Self::interrupted(advised("run the same command to resume")),
@@ -56,7 +84,7 @@ impl From<Error> for Failure {
 }
 
 /// The error's message, with its bytes written for people.
-pub fn describe(error: &Error) -> String {
+fn describe(error: &Error) -> String {
     let memory = |needed: &u64, available: &u64| {
         format!(
             "{} of memory, and {} is available",
@@ -67,6 +95,9 @@ pub fn describe(error: &Error) -> String {
     match error {
         Error::NotEnoughMemory { board, needed, available, .. } => {
             format!("{board} needs {}", memory(needed, available))
+        }
+        Error::ResumeNeedsMemory { path, needed, available, .. } => {
+            format!("the work saved in {} needs {}", path.display(), memory(needed, available))
         }
         Error::TooWide { board, needed, available, .. } => {
             format!("{board} is too wide: it needs over {}", memory(needed, available))
@@ -81,7 +112,7 @@ pub fn describe(error: &Error) -> String {
             )
         }
         Error::NotEnoughDisk { path, needed, free, .. } => format!(
-            "the vector needs {} ({needed} bytes) in {}, and {} ({free} bytes) is free",
+            "the count needs {} ({needed} bytes) in {}, and {} ({free} bytes) is free",
             units::bytes(*needed),
             path.display(),
             units::bytes(*free),

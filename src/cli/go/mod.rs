@@ -1,6 +1,6 @@
-//! `gridcount go`: a count, a table or an estimate.
+//! `gridcount go`: a count, a table, an estimate or a recurrence.
 
-mod any_board;
+mod ask;
 mod count;
 mod dry_run;
 mod errors;
@@ -8,8 +8,8 @@ mod estimate;
 mod input;
 mod plot;
 mod record;
+mod recurrence;
 mod report;
-mod sweep;
 mod table;
 mod variant;
 mod venue;
@@ -24,13 +24,15 @@ Examples:
   gridcount go 9x200 --modulus 1e9+7      one residue of a long strip
   gridcount go 19 --dry-run               what 19x19 would take
   gridcount go 16 --checkpoint v16        a long count that can be resumed
-  gridcount go 17 --scratch v17           a count that does not fit in memory
+  gridcount go 19 --method corners --part 7/1000 --checkpoint v19
+                                          one share of a very long count
   gridcount go 9 --up-to symmetry,colour  the positions that are really different
   gridcount go 5 --by stones              a count for each number of stones
   gridcount go 5x7 --topology torus       with opposite sides joined
   gridcount go --diagram corner.txt       the legal ways to fill in a diagram
   gridcount go --graph edges.txt          the legal positions on a graph
   gridcount go table 1..12                counts, and the share of positions that are legal
+  gridcount go recurrence 3               the recurrence of the boards that are 3 wide
   gridcount go estimate 19                an approximation, in a second";
 
 #[derive(clap::Args)]
@@ -51,18 +53,20 @@ enum Command {
     Table(Box<table::Args>),
     /// Approximate the count of a board of any size
     Estimate(estimate::Args),
+    /// Print the linear recurrence of the boards of one width
+    Recurrence(recurrence::Args),
 }
 
 impl Args {
     /// Whether it only plans, perhaps for a machine with more cores than this one.
     pub fn is_dry_run(&self) -> bool {
-        self.count.sweep.dry_run
-            || matches!(&self.command, Some(Command::Table(it)) if it.sweep.dry_run)
+        self.count.ask.long.dry_run
+            || matches!(&self.command, Some(Command::Table(it)) if it.ask.long.dry_run)
     }
 
-    /// Both engines start their own threads, once they know how many fit in memory.
+    /// A run starts its own threads, once it knows how many fit in memory.
     pub fn starts_its_threads(&self) -> bool {
-        !self.count.enumerates()
+        self.count.ask.method != Some(ask::Method::Enumerate)
     }
 }
 
@@ -72,12 +76,13 @@ pub fn run(args: Args, context: &mut Context) -> Result<(), Failure> {
         Options::new().threads(context.threads).on_event(move |it| errors::tell(&console, it));
     let options = args.memory.into_iter().fold(options, Options::memory);
     match args.command {
-        None => count::run(args.count, options, context),
+        None => count::run(&args.count, options, context),
         Some(_) if args.count != count::Args::default() => Err(Failure::invalid(
-            "`go table` and `go estimate` take their arguments after the word",
+            "`go table`, `go estimate` and `go recurrence` take their arguments after the word",
         )),
         Some(Command::Table(table)) => table::run(&table, options, context),
         Some(Command::Estimate(estimate)) => estimate::run(&estimate, &options, context),
+        Some(Command::Recurrence(strip)) => recurrence::run(&strip, &options, context),
     }
 }
 

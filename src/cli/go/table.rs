@@ -3,11 +3,11 @@
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
-use gridcount::go::{Board, Options, Table};
-use gridcount::{Count, Modulus};
+use gridcount::go::{Answer, Options, Question, Table};
 
-use super::record::{Kind, Record};
-use super::{plot, sweep, variant};
+use super::ask::{self, Asking, Method};
+use super::record::{Record, Size};
+use super::{plot, variant};
 use crate::cli::output::{Format, Output};
 use crate::cli::output_file::{self, OutputFile};
 use crate::cli::{Context, Failure, parse};
@@ -33,15 +33,12 @@ pub struct Args {
     #[arg(long, value_name = "N", value_parser = parse::range, allow_negative_numbers = true)]
     rows: Option<RangeInclusive<u32>>,
     #[command(flatten)]
-    pub variant: variant::Args,
-    /// Give the counts modulo M, from 1 to 2^64
-    #[arg(long, value_name = "M", value_parser = parse::modulus, allow_negative_numbers = true)]
-    modulus: Option<Modulus>,
+    variant: variant::Args,
     /// Draw the ratio against size
     #[arg(long, value_name = "FILE.svg", conflicts_with_all = ["modulus", "part", "dry_run"])]
     plot: Option<PathBuf>,
     #[command(flatten)]
-    pub sweep: sweep::Args,
+    pub ask: ask::Args,
 }
 
 pub fn run(args: &Args, options: Options, context: &mut Context) -> Result<(), Failure> {
@@ -49,6 +46,12 @@ pub fn run(args: &Args, options: Options, context: &mut Context) -> Result<(), F
         Some(rows) => Table::rectangles(rows, args.range.clone())?,
         None => Table::squares(args.range.clone())?,
     };
+    args.ask.check(args.variant.only_placed())?;
+    if args.ask.method == Some(Method::Enumerate) {
+        return Err(variant::clash("--method enumerate", "a table"));
+    }
+    let (largest, label) = (table.largest(), "go table".to_owned());
+    let question = Question::across(table, args.variant.on_board(largest)?)?;
     let is_bfile = context.output.format() == Format::Bfile;
     let sequence = args.plot.as_ref().map(|_| "--plot").or(is_bfile.then_some("--format bfile"));
     if let Some(option) =
@@ -60,54 +63,28 @@ pub fn run(args: &Args, options: Options, context: &mut Context) -> Result<(), F
     let file = args.plot.as_deref().map(check).transpose()?;
 
     let mut ratios = Vec::new();
-    let mut print = |board: Board, count: &Count, output: &mut Output| {
+    let print = &mut |answer: &Answer, output: &mut Output| {
+        let (Some(board), [count]) = (answer.board, &answer.counts[..]) else {
+            unreachable!("a table has one count for each rectangle")
+        };
         ratios.extend(file.as_ref().map(|_| (board.cols(), board.ratio(count))));
-        let record = Record::new(board, count, args.modulus);
-        let Record { rows, cols, count, kind } = &record;
-        let line = match kind {
-            _ if is_bfile => format!("{cols} {count}"),
-            Kind::Exact(ratio) => format!("{rows}\t{cols}\t{count}\t{ratio}"),
-            Kind::Residue(_) => format!("{rows}\t{cols}\t{count}"),
+        let (record, rows, cols) =
+            (Record::of_board(board, count, args.ask.modulus), board.rows(), board.cols());
+        let line = match (&record.count, &record.ratio) {
+            (count, _) if is_bfile => format!("{cols} {count}"),
+            (count, Some(ratio)) => format!("{rows}\t{cols}\t{count}\t{ratio}"),
+            (count, None) => format!("{rows}\t{cols}\t{count}"),
         };
         output.record(line, &record.fields())
     };
-    let has_printed = match args.variant.given() {
-        Some(option) => {
-            of_variants(option, args, &table, options, context, &mut print).map(|()| true)?
-        }
-        None => args.sweep.run(table, args.modulus, options, context, &mut print)?,
-    };
+    let (size, is_kept) = (Size::of(Some(largest), 0), file.is_some());
+    let has_printed = args.ask.run(
+        Asking { question, size, label, input: None, is_kept, print },
+        options,
+        context,
+    )?;
     let rows = args.rows.as_ref().map(|rows| *rows.start());
     file.filter(|_| has_printed).map_or(Ok(()), |file| {
         file.write(plot::draw(rows, &ratios)?.as_bytes(), &mut context.output)
     })
-}
-
-/// `option` is one that only the general engine serves.
-fn of_variants(
-    option: &str,
-    args: &Args,
-    table: &Table,
-    options: Options,
-    context: &mut Context,
-    print: sweep::Print,
-) -> Result<(), Failure> {
-    if let Some(other) = args.sweep.given() {
-        return Err(variant::clash(option, other));
-    }
-    let Context { job, console, output, .. } = context;
-    let options = args.modulus.into_iter().fold(options, Options::modulus);
-    // Better to hear now than after hours on the smaller boards.
-    args.variant.on_board(table.largest())?.require_fit(&options, job)?;
-    for board in table.boards() {
-        let positions = args.variant.on_board(board)?;
-        let work = || positions.count(&options, job);
-        print(
-            board,
-            &console.watch(&format!("go {board}"), || Some(job.progress()), work)?,
-            output,
-        )?;
-        output.flush()?;
-    }
-    Ok(())
 }

@@ -38,8 +38,12 @@ enum Topology {
 impl Args {
     /// The name of an option that makes this no plain count, if there is one.
     pub fn given(&self) -> Option<&'static str> {
-        let topology = (self.topology != Topology::Plane).then_some("--topology");
-        topology.or((!self.up_to.is_empty()).then_some("--up-to"))
+        self.only_placed().or((!self.up_to.is_empty()).then_some("--up-to"))
+    }
+
+    /// The same, of those that only the liberties engine serves.
+    pub fn only_placed(&self) -> Option<&'static str> {
+        (self.topology != Topology::Plane).then_some("--topology")
     }
 
     pub fn on_board(&self, board: Board) -> Result<Positions, Failure> {

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use gridcount::Job;
-use gridcount::go::{self, Counted, Error, Options, Table};
+use gridcount::go::{self, Answer, Error, Options, Question};
 
 use crate::cli::Failure;
 
@@ -36,17 +36,17 @@ impl Venue {
         }
     }
 
-    pub fn count(
+    pub fn answer(
         &self,
-        table: &Table,
+        question: &Question,
         options: &Options,
         job: &Job,
-        each: impl FnMut(Counted) -> ControlFlow<()>,
+        each: impl FnMut(Answer) -> ControlFlow<()>,
     ) -> Result<(), Error> {
         match self {
-            Self::Alone => go::count_table(table, options, job, each),
+            Self::Alone => go::answer(question, options, job, each),
             #[cfg(feature = "mpi")]
-            Self::Cluster(world) => world.count_table(table, options, job, each),
+            Self::Cluster(world) => world.answer(question, options, job, each),
         }
     }
 

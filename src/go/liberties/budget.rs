@@ -9,39 +9,22 @@ use memmap2::MmapMut;
 
 use crate::go::Error;
 
-/// The program itself, and what the allocator keeps to hand.
-const PROCESS_BYTES: u64 = 14 << 20;
-const THREAD_BYTES: u64 = 2 << 20;
 const PAGE_BYTES: usize = 16 << 10;
-
-/// What a process takes before it counts anything.
-pub fn process_bytes() -> u64 {
-    PROCESS_BYTES + THREAD_BYTES * rayon::current_num_threads() as u64
-}
-
-/// The threads that leave most of the memory to the states.
-pub fn most_threads(memory: u64) -> usize {
-    (memory.saturating_sub(PROCESS_BYTES) / (4 * THREAD_BYTES)).max(1) as usize
-}
 
 pub struct Budget {
     limit: u64,
+    at_first: u64,
     taken: AtomicU64,
 }
 
 impl Budget {
-    pub fn new(limit: u64) -> Result<Self, Error> {
-        let budget = Self { limit, taken: AtomicU64::new(0) };
-        budget.take(process_bytes())?;
-        Ok(budget)
+    /// The process has `taken` bytes of its limit already.
+    pub fn new(limit: u64, taken: u64) -> Self {
+        Self { limit, at_first: taken, taken: taken.into() }
     }
 
-    pub fn limit(&self) -> u64 {
-        self.limit
-    }
-
-    pub fn taken(&self) -> u64 {
-        self.taken.load(Relaxed)
+    pub fn afresh(&self) -> Self {
+        Self::new(self.limit, self.at_first)
     }
 
     /// Call it before the memory is allocated.

@@ -7,9 +7,10 @@
 //!
 //! - [`network`] is the board, and [`settle`] takes out what is decided before the count.
 //! - [`order`] finds an order of the points that keeps the states few.
-//! - [`run`] places the points in that order.
+//! - [`run`] places the points in that order, and [`tree`] counts a tree without any.
 
 mod budget;
+mod counter;
 mod network;
 mod order;
 mod run;
@@ -17,88 +18,102 @@ mod settle;
 mod tally;
 #[cfg(test)]
 mod tests;
+mod tree;
 
 use dashu_int::UBig;
 
-use self::budget::Budget;
-pub(super) use self::budget::most_threads;
+pub(super) use self::counter::Counter;
 pub(super) use self::network::{Colour, Colours, Joins, Network, Point};
-use self::order::Route;
-use self::run::Workspace;
-pub(super) use self::tally::{Counts, Tally};
+use self::order::Order;
+pub(super) use self::tally::Tally;
+use self::tree::Tree;
 use super::Error;
 use crate::Job;
 
-/// What a point and an edge take at most, from the caller's lists to the finished [`Plan`].
-const POINT_BYTES: u64 = 400;
-const EDGE_BYTES: u64 = 64;
-
-/// Plans and runs any number of counts within one limit on memory.
-pub(super) struct Engine {
-    tally: Tally,
-    space: Workspace,
-}
-
 /// A board that is ready to be counted.
-pub(super) struct Plan {
-    /// One for each component.
-    routes: Vec<Route>,
-    /// The stones that are in every position, and in no route.
+pub(super) struct Itinerary {
+    tally: Tally,
+    components: Vec<Component>,
+    /// The stones that are in every position, and in no component.
     settled_stones: usize,
+    /// What its count takes.
+    pub count_bytes: u64,
 }
 
-impl Plan {
-    /// How far counting it will advance a [`Job`].
-    pub fn work(&self) -> u64 {
-        self.routes.iter().map(|route| route.work(0..route.len())).sum::<f64>() as u64
-    }
+enum Component {
+    Order(Order),
+    Tree(Tree),
 }
 
-impl Engine {
-    /// The whole process stays under `memory` bytes.
-    pub fn new(tally: Tally, memory: u64) -> Result<Self, Error> {
-        Ok(Self { tally, space: Workspace::new(Budget::new(memory)?) })
-    }
-
-    /// Sets memory aside for a board of this size, before it is built.
-    pub fn make_room(&self, points: u64, edges: u64) -> Result<(), Error> {
-        self.space.budget().take(points * POINT_BYTES + edges * EDGE_BYTES)
-    }
-
-    /// The limit for other work that runs before any plan is counted.
-    pub fn memory_beside_plans(&self) -> u64 {
-        let budget = self.space.budget();
-        budget.limit() - budget.taken() + budget::process_bytes()
-    }
-
-    /// Orders the points, and refuses a frontier that plainly cannot fit.
-    pub fn plan(&self, network: &Network, job: &Job) -> Result<Plan, Error> {
-        let budget = self.space.budget();
-        let (open, settled_stones) = settle::settle(network);
-        let route = |component: Network| {
-            let route = Route::find(&component, self.tally, job)?;
-            let needed = budget.taken().saturating_add(route.least_bytes());
-            if needed > budget.limit() {
-                let (width, available) = (route.width(), budget.limit());
-                return Err(Error::FrontierTooLarge { width, needed, available });
-            }
-            Ok(route)
-        };
-        let routes = open.components().map(route).collect::<Result<_, _>>()?;
-        // A product is held beside its factors, and beside the caller's sum.
-        let result = self.tally.shape(network.len(), network.weight());
-        budget.take(
-            4 * (result.words() * size_of::<u64>() + result.terms * size_of::<UBig>()) as u64,
-        )?;
-        Ok(Plan { routes, settled_stones })
-    }
-
-    pub fn count(&self, plan: &Plan, job: &Job) -> Result<Counts, Error> {
-        let mut product = self.tally.one_position(plan.settled_stones);
-        for route in &plan.routes {
-            let factor = run::count(route, self.tally, &self.space, job)?;
-            product = self.tally.multiply(&product, &factor, job)?;
+impl Component {
+    fn len(&self) -> usize {
+        match self {
+            Self::Order(order) => order.len(),
+            Self::Tree(tree) => tree.network.len(),
         }
-        Ok(product)
+    }
+
+    fn work(&self) -> f64 {
+        match self {
+            Self::Order(order) => order.work(0..order.len()),
+            Self::Tree(tree) => tree.work(),
+        }
+    }
+}
+
+impl Itinerary {
+    /// Orders the points. A check goes another way through them than the count does.
+    pub fn new(network: &Network, tally: Tally, is_check: bool, job: &Job) -> Result<Self, Error> {
+        let (open, settled_stones) = settle::settle(network);
+        let component = |network: Network| match Tree::suits(&network, tally) {
+            true => Ok(Component::Tree(Tree::new(network, tally, is_check))),
+            false => Order::find(&network, tally, is_check, job).map(Component::Order),
+        };
+        let components = open.components().map(component).collect::<Result<_, _>>()?;
+        let count = tally.shape(network.len(), network.weight());
+        let count_bytes =
+            (count.words() * size_of::<u64>() + count.terms * size_of::<UBig>()) as u64;
+        Ok(Self { tally, components, settled_stones, count_bytes })
+    }
+
+    /// Those that are not settled.
+    pub fn points(&self) -> usize {
+        self.components.iter().map(Component::len).sum()
+    }
+
+    /// How far counting it will advance a [`Job`].
+    pub fn work(&self) -> f64 {
+        self.components.iter().map(Component::work).sum()
+    }
+
+    /// The most of each figure that any component has.
+    pub fn peak(&self) -> Peak {
+        let peaks = self.components.iter().filter_map(|it| match it {
+            Component::Order(order) => Some(order.peak),
+            Component::Tree(_) => None,
+        });
+        peaks.fold(Peak::default(), Peak::max)
+    }
+}
+
+/// The largest that a frontier gets.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Peak {
+    pub width: usize,
+    /// A forecast, as are their bytes.
+    pub states: u64,
+    pub bytes: u64,
+    /// The states take at least this much, even if liberties tell none of them apart.
+    pub least_bytes: u64,
+}
+
+impl Peak {
+    fn max(self, other: Self) -> Self {
+        Self {
+            width: self.width.max(other.width),
+            states: self.states.max(other.states),
+            bytes: self.bytes.max(other.bytes),
+            least_bytes: self.least_bytes.max(other.least_bytes),
+        }
     }
 }

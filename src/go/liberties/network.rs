@@ -64,6 +64,11 @@ impl Point {
         Self { colours, weight, safe: Colours::NONE }
     }
 
+    /// Tells one kind of point from another.
+    pub fn code(self) -> u32 {
+        self.weight << 8 | u32::from(self.safe.0 << 4 | self.colours.0)
+    }
+
     /// Its colour, if it allows just one.
     pub(super) fn fixed(self) -> Option<Colour> {
         Colour::ALL.into_iter().find(|&colour| self.colours == Colours::only(colour))

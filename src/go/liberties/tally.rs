@@ -13,8 +13,8 @@ pub type Counts = Vec<UBig>;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Tally {
-    by_stones: bool,
-    modulus: Option<Modulus>,
+    pub(super) by_stones: bool,
+    pub(super) modulus: Option<Modulus>,
 }
 
 /// A state's count in memory: its terms in turn, each with its lowest limb first.

@@ -2,7 +2,10 @@
 
 use fastrand::Rng;
 
+use super::tally::Counts;
 use super::*;
+use crate::go::record::{self, Owner, Reader};
+use crate::go::stepper::{Pause, Saved, Stepper};
 use crate::{Modulus, Simd};
 
 /// The legal colourings with each number of stones, found by spreading liberties until they stop.
@@ -34,9 +37,21 @@ fn enumerate(points: &[Point], edges: &[(u32, u32, Joins)]) -> Vec<u64> {
     counts
 }
 
+/// No counts at all if no position is legal.
 fn count(network: &Network, tally: Tally, job: &Job) -> Counts {
-    let engine = Engine::new(tally, u64::MAX).unwrap();
-    engine.count(&engine.plan(network, job).unwrap(), job).unwrap()
+    let [count, check] = [false, true].map(|is_check| {
+        let itinerary = Itinerary::new(network, tally, is_check, job).unwrap();
+        let mut counter = Counter::new(&itinerary, u64::MAX, 0);
+        counter.restart().unwrap();
+        std::iter::repeat_with(|| step(&mut counter, job)).flatten().next().unwrap()
+    });
+    assert_eq!(count, check);
+    if count == [UBig::ZERO] { Vec::new() } else { count }
+}
+
+fn step(counter: &mut Counter, job: &Job) -> Option<Counts> {
+    let value = counter.advance(job, &Pause::default()).map_err(Error::from).unwrap();
+    value.map(|counts| counts.into_iter().map(|it| it.0).collect())
 }
 
 fn open_network(points: u32, edges: impl Iterator<Item = (u32, u32)>) -> Network {
@@ -87,26 +102,71 @@ fn a_frontier_may_fill_every_slot_and_leave_at_once() {
     };
     let tally = Tally::new(false, None);
     assert_eq!(count(&clique(len), tally, &Job::new()), [UBig::from((9u32 << (len - 2)) - 4)]);
-    let refused = Engine::new(tally, u64::MAX).unwrap().plan(&clique(len + 1), &Job::new());
+    let refused = Itinerary::new(&clique(len + 1), tally, false, &Job::new());
     assert!(matches!(refused, Err(Error::FrontierTooWide { width: 16 })));
 }
 
 #[test]
 fn narrow_orders_are_found_however_the_points_are_numbered() {
     let mut rng = Rng::with_seed(2);
-    let mut route = |points: u32, edges: Vec<(u32, u32)>| {
+    let mut order = |points: u32, edges: Vec<(u32, u32)>| {
         let mut numbers: Vec<u32> = (0..points).collect();
         rng.shuffle(&mut numbers);
         let edges = edges.iter().map(|&(a, b)| (numbers[a as usize], numbers[b as usize]));
-        Route::find(&open_network(points, edges), Tally::new(false, None), &Job::new()).unwrap()
+        Order::find(&open_network(points, edges), Tally::new(false, None), false, &Job::new())
+            .unwrap()
     };
     let across = (0..240).filter(|it| it % 8 < 7).map(|it| (it, it + 1));
-    let strip = route(240, across.chain((0..232).map(|it| (it, it + 8))).collect());
+    let strip = order(240, across.chain((0..232).map(|it| (it, it + 8))).collect());
     // A diagonal is no wider than a row, but has eight times the states.
     assert!(strip.forecasts.iter().map(|it| it.states).sum::<f64>() < 3e7);
 
-    let binary_tree = route(1023, (1..1023).map(|it| (it, (it - 1) / 2)).collect());
-    assert!(binary_tree.width() <= 9);
-    let wheel = route(3001, (0..3000).flat_map(|it| [(it, 3000), (it, (it + 1) % 3000)]).collect());
-    assert!(wheel.width() <= 4);
+    let binary_tree = order(1023, (1..1023).map(|it| (it, (it - 1) / 2)).collect());
+    assert!(binary_tree.peak.width <= 9);
+    let wheel = order(3001, (0..3000).flat_map(|it| [(it, 3000), (it, (it + 1) % 3000)]).collect());
+    assert!(wheel.peak.width <= 4);
+}
+
+#[test]
+fn random_trees_agree_with_their_frontiers() {
+    let (mut rng, job) = (Rng::with_seed(3), Job::new());
+    for _ in 0..20 {
+        let (len, reach) = (rng.u32(1..60), rng.u32(1..10));
+        let joins = [Joins::Alike, Joins::Opposite, Joins::Both];
+        let edge = |it: u32| (it, rng.u32(it.saturating_sub(reach)..it), joins[rng.usize(..3)]);
+        let tree = Network::new(vec![Point::OPEN; len as usize], (1..len).map(edge));
+        let by_stones = count(&tree, Tally::new(true, None), &job);
+        assert_eq!(count(&tree, Tally::new(false, None), &job), [by_stones.iter().sum::<UBig>()]);
+    }
+}
+
+#[test]
+fn a_count_goes_on_from_a_snapshot_of_every_step() {
+    let (folder, job, owner) =
+        (tempfile::tempdir().unwrap(), Job::new(), Owner { width: 1, length: 1 });
+    let path = folder.path().join("snapshot");
+    // A 5x9 board, a path and a ring.
+    let across = (0..45).filter(|it| it % 5 < 4).chain(45..49).chain(50..59).map(|it| (it, it + 1));
+    let network = open_network(60, across.chain((0..40).map(|it| (it, it + 5))).chain([(50, 59)]));
+    for tally in [Tally::new(false, None), Tally::new(true, Modulus::new(1009).ok())] {
+        let itinerary = Itinerary::new(&network, tally, false, &job).unwrap();
+        let (mut counter, mut snapshots) = (Counter::new(&itinerary, u64::MAX, 0), 0);
+        counter.restart().unwrap();
+        let resumed = loop {
+            if let Some(counts) = step(&mut counter, &job) {
+                break counts;
+            }
+            record::write(&path, owner, &counter.save()).unwrap();
+            let steps = counter.standing().steps;
+            counter = Counter::new(&itinerary, u64::MAX, 0);
+            let loaded = Reader::open(&path, owner)
+                .and_then(|file| counter.load(Saved { file, steps, boards: 0 }));
+            assert_eq!(
+                (loaded.map_err(Error::from).unwrap(), counter.standing().steps),
+                (0, steps)
+            );
+            snapshots += 1;
+        };
+        assert!(resumed == count(&network, tally, &job) && snapshots > 10, "{snapshots}");
+    }
 }

@@ -1,15 +1,79 @@
-//! Choosing the fastest of the ways that fit: the moduli, the size of an entry, and memory or disk.
+//! Choosing how to sweep: the moduli, the ending, the size of an entry, and memory or disk.
 
-use super::resources::Drafter;
+use std::cell::RefCell;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::costs::Cost;
+use super::resources::Resources;
 use crate::Modulus;
+use crate::go::question::Series;
 use crate::go::residues::{Primes, fresh_pair, product};
-use crate::go::sweep::{Blueprint, Cut, Ending, Entry, Layout, Route, rough_sum};
-use crate::go::table::Series;
+use crate::go::sweep::{Blueprint, Cut, Ending, Entry, Geometry, Layout, Route, rough_sum};
 
 /// With fewer slabs, too little of the reading and writing overlaps the sweep.
 const SLABS: [usize; 11] = [8, 12, 16, 24, 32, 48, 64, 96, 128, 192, 256];
-/// What writing a byte and reading it back is taken to cost, in lines of work: a disk of 1 GB/s.
-const WORK_PER_BYTE: f64 = 0.06;
+
+/// The boards of a table share many.
+pub type Geometries = RefCell<FxHashMap<(Cut, Layout), Arc<Geometry>>>;
+
+/// Draws up blueprints within some resources.
+#[derive(Clone, Copy)]
+pub struct Drafter<'a> {
+    pub resources: Resources,
+    pub geometries: &'a Geometries,
+}
+
+impl Drafter<'_> {
+    /// The run itself keeps `kept` bytes meanwhile.
+    pub fn blueprint(self, route: Route, layout: Layout, kept: u64) -> Blueprint {
+        let mut geometries = self.geometries.borrow_mut();
+        let geometry = geometries
+            .entry((route.cut, layout))
+            .or_insert_with(|| Geometry::new(route.cut, layout).into());
+        Blueprint::new(geometry.clone(), route, self.resources.threads, self.resources.budget, kept)
+    }
+
+    /// The fastest that fits in memory, or else on disk, or else the one that comes nearest. The first
+    /// of `alternatives` are the fastest unless they are short of room, so the rest may not be needed.
+    pub fn best(self, alternatives: &[Vec<Sweeps>]) -> Option<Choice> {
+        let shortfall = |it: &Choice| self.resources.shortfall(&it.cost);
+        let mut best: Option<Choice> = None;
+        for on_disk in [false].into_iter().chain(self.resources.scratch.map(|_| true)) {
+            for sweeps in alternatives {
+                let choices = sweeps.iter().flat_map(|it| it.choices(self, on_disk));
+                best = best
+                    .into_iter()
+                    .chain(choices)
+                    .min_by_key(|it| (shortfall(it), it.seconds.to_bits()));
+                let is_ample =
+                    |it: &Choice| shortfall(it) == (0, 0) && !it.cost.is_short_of_threads;
+                if !on_disk && best.as_ref().is_some_and(is_ample) {
+                    break;
+                }
+            }
+            if best.as_ref().is_some_and(|it| shortfall(it) == (0, 0)) {
+                break;
+            }
+        }
+        best
+    }
+
+    /// The fewest that leave room for every thread, because padding grows with them. Failing that,
+    /// those that leave room for most.
+    fn fewest_slabs(self, blueprint: impl Fn(usize) -> Blueprint) -> Blueprint {
+        let (mut tried, budget) = (Vec::new(), self.resources.budget);
+        for blueprint in SLABS.into_iter().map(blueprint) {
+            if blueprint.memory() <= budget && !blueprint.is_short_of_threads() {
+                return blueprint;
+            }
+            tried.push(blueprint);
+        }
+        let shortfall = |it: &Blueprint| (it.memory().max(budget), !it.threads());
+        tried.into_iter().min_by_key(shortfall).expect("some were tried")
+    }
+}
 
 /// What some sweeps count modulo.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,8 +99,10 @@ pub struct Sweeps {
 pub struct Choice {
     pub sweeps: Sweeps,
     pub blueprint: Blueprint,
-    /// In lines of work.
-    pub time: f64,
+    /// Of the first sweep.
+    pub cost: Cost,
+    /// Of all of them.
+    pub seconds: f64,
 }
 
 impl Sweeps {
@@ -69,7 +135,7 @@ impl Sweeps {
     }
 
     /// Every way to make these sweeps in memory, or else on disk.
-    pub fn choices(self, drafter: &Drafter, on_disk: bool) -> impl Iterator<Item = Choice> {
+    fn choices(self, drafter: Drafter, on_disk: bool) -> impl Iterator<Item = Choice> {
         let group = self.groups().next().map_or_else(Vec::new, |(group, _)| group);
         let (least, whole) = (group.first().copied(), (!group.is_empty()).then(|| product(&group)));
         let needless = move |entry| entry == Entry::Bits64 && Entry::Bits32.holds(whole);
@@ -79,17 +145,17 @@ impl Sweeps {
             let blueprint = |layout| drafter.blueprint(route, layout, self.kept);
             let blueprint = match on_disk {
                 false => blueprint(Layout::in_memory(entry, drafter.resources.ranks)),
-                true => fewest_slabs(drafter, |slabs| blueprint(Layout::on_disk(entry, slabs))),
+                true => drafter.fewest_slabs(|slabs| blueprint(Layout::on_disk(entry, slabs))),
             };
             let each = if entry.holds(whole) { 1.0 } else { group.len() as f64 };
-            let time = each
-                * rough_sum(0..=self.group_count() as u64 - 1, |index| {
-                    time(
-                        &blueprint,
-                        self.cheapest(self.route(least, self.shortest(index as usize)), &blueprint),
-                    )
-                });
-            Choice { sweeps: self, blueprint, time }
+            let cost = |index| {
+                let route = self.route(least, self.shortest(index as usize));
+                Cost::of_sweep(&blueprint, self.cheapest(route, &blueprint))
+            };
+            let sweeping = rough_sum(0..=self.group_count() as u64 - 1, |it| cost(it).seconds());
+            let first = cost(0).with_building(&blueprint);
+            let seconds = each * sweeping + first.seconds() - cost(0).seconds();
+            Choice { sweeps: self, blueprint, cost: first, seconds }
         })
     }
 
@@ -115,51 +181,4 @@ impl Sweeps {
         }
         low
     }
-}
-
-/// A route's time, in lines of work.
-pub fn time(blueprint: &Blueprint, route: Route) -> f64 {
-    let sweeping = blueprint.work(route) * blueprint.pace(route) / blueprint.threads() as f64;
-    sweeping.max(blueprint.written_bytes(route) * WORK_PER_BYTE)
-}
-
-/// The fewest that leave room for every thread, because padding grows with them. Failing that, those
-/// that leave room for most.
-fn fewest_slabs(drafter: &Drafter, blueprint: impl Fn(usize) -> Blueprint) -> Blueprint {
-    let mut tried = Vec::new();
-    for blueprint in SLABS.into_iter().map(blueprint) {
-        if drafter.fits(&blueprint) && !blueprint.is_short_of_threads() {
-            return blueprint;
-        }
-        tried.push(blueprint);
-    }
-    let shortfall = |it: &Blueprint| (it.memory().max(drafter.resources.budget), !it.threads());
-    tried.into_iter().min_by_key(shortfall).expect("some were tried")
-}
-
-/// The fastest that fits in memory, or else on disk, or else the one that comes nearest. The first
-/// of `alternatives` are the fastest unless they are short of memory, so the rest may not be needed.
-pub fn best(drafter: &Drafter, alternatives: &[&dyn Fn() -> Vec<Sweeps>]) -> Choice {
-    let free = drafter.resources.disk;
-    let rank = |it: &Choice| {
-        let scratch = it.blueprint.scratch_bytes();
-        let excess_memory = it.blueprint.memory().saturating_sub(drafter.resources.budget);
-        (excess_memory, scratch.saturating_sub(free.unwrap_or(0)), it.time as u128)
-    };
-    let mut best: Option<Choice> = None;
-    for on_disk in [false].into_iter().chain(free.map(|_| true)) {
-        for sweeps in alternatives {
-            let choices = sweeps().into_iter().flat_map(|it| it.choices(drafter, on_disk));
-            best = best.into_iter().chain(choices).min_by_key(rank);
-            let ample =
-                |it: &Choice| drafter.fits(&it.blueprint) && !it.blueprint.is_short_of_threads();
-            if !on_disk && best.as_ref().is_some_and(ample) {
-                break;
-            }
-        }
-        if best.as_ref().is_some_and(|it| drafter.fits(&it.blueprint)) {
-            break;
-        }
-    }
-    best.expect("there is always a way to choose")
 }

@@ -3,136 +3,133 @@
 //! The method is chosen here, once. A count, a table, a dry run and a resumed run all read it.
 
 mod choice;
-mod forecast;
+mod costs;
+mod fit;
 mod planner;
 mod resources;
-mod saved;
+mod sweeps;
 mod task;
+#[cfg(test)]
+mod tests;
 
 use std::fmt;
-use std::path::PathBuf;
-use std::time::Duration;
 
 use super::cluster::Alone;
-use super::limits::MAX_WIDTH;
-use super::store::Folder;
-use super::sweep::{Blueprint, Cut, Entry, Geometry, Layout};
-use super::{Board, Error, Event, Options, Table};
+use super::question::Subject;
+use super::store::{Folder, Shelf};
+use super::{Board, Error, Event, Method, Options, Question, Table};
 use crate::Job;
-use planner::{Planner, Request};
-use resources::Drafter;
-pub(super) use resources::Resources;
-pub use task::Method;
-pub(super) use task::{SeriesPlan, Task};
+use choice::Geometries;
+pub(super) use costs::{Cost, Kernel};
+pub(super) use fit::require_sense;
+use planner::Planner;
+use resources::Volume;
+pub(super) use resources::{Resources, nearest_existing};
+pub(super) use task::{Agenda, Start, Task, Term, Way, Work};
 
 const MAX_RANKS: usize = 1 << 14;
 /// [`Plan::least_ranks`] looks no further.
 const MOST_RANKS_SUGGESTED: usize = 1 << 10;
 
-/// How some boards would be counted, and what that would take.
+/// How a question would be answered, and what that would take.
 #[derive(Clone)]
 pub struct Plan {
-    table: Table,
-    request: Request,
-    scratch: Option<PathBuf>,
-    resources: Resources,
-    pub(super) series: Vec<SeriesPlan>,
+    pub(super) options: Options,
+    pub(super) resources: Resources,
+    pub(super) agendas: Vec<Agenda>,
 }
 
 /// Works out how [`count`](super::count) would go, for `ranks` processes. A memory limit in
 /// `options` is taken at its word, and a checkpoint folder is read but not changed.
 pub fn plan(board: Board, options: &Options, ranks: usize) -> Result<Plan, Error> {
-    plan_table(&board.into(), options, ranks)
+    plan_question(&board.into(), options, ranks, &Job::new())
 }
 
 /// As [`plan`], for [`count_table`](super::count_table).
 pub fn plan_table(table: &Table, options: &Options, ranks: usize) -> Result<Plan, Error> {
+    plan_question(&table.clone().into(), options, ranks, &Job::new())
+}
+
+/// As [`plan`], for [`answer`](super::answer). To order the points of a large graph takes seconds,
+/// which the job can cut short.
+pub fn plan_question(
+    question: &Question,
+    options: &Options,
+    ranks: usize,
+    job: &Job,
+) -> Result<Plan, Error> {
     if !(1..=MAX_RANKS).contains(&ranks) {
         return Err(Error::InvalidOptions("the number of ranks must be from 1 to 16384"));
     }
-    let resources = Resources::assumed(options, ranks);
-    Plan::check(table, options, resources)?;
-    Plan::new(table, options, resources, &Folder::inspect(table, options, &Alone)?, false)
+    let (resources, folder) = (Resources::assumed(options, ranks), Folder::new(options, &Alone));
+    let largest =
+        question.largest().ok_or(Error::InvalidOptions("there is no board to plan for"))?;
+    require_sense(&largest, options, resources)?;
+    let (mut plan, geometries) = (Plan::empty(options, resources), Geometries::default());
+    for subject in question.subjects() {
+        let mut agenda =
+            plan.agenda(&subject, &Shelf::new(&folder, &subject)?, &geometries, job, false)?;
+        agenda.keep_only_figures();
+        plan.agendas.push(agenda);
+    }
+    Ok(plan)
 }
 
 impl Plan {
-    /// Refuses what no plan can serve. This comes first, because such a table may be huge.
-    pub(super) fn check(
-        table: &Table,
+    /// For a run of these subjects, each with its shelf. It is refused unless it fits.
+    pub(super) fn choose(
+        subjects: &[(Subject, Shelf)],
         options: &Options,
         resources: Resources,
-    ) -> Result<(), Error> {
-        let board = table.largest();
-        let refusal = if table.part.is_some() && options.checkpoint.is_none() {
-            "a part needs a checkpoint folder to save its residues in"
-        } else if table.part.is_some() && (options.modulus.is_some() || options.verify) {
-            "a part takes no modulus and is not verified; the run that combines the parts is"
-        } else if options.scratch.is_some() && resources.ranks > 1 {
-            "a scratch folder is for one process, not for several ranks"
-        } else if board.width() > MAX_WIDTH as usize {
-            return Err(Error::TooWide {
-                board,
-                needed: least_memory(board.width()),
-                available: resources.budget,
-            });
-        } else {
-            return Ok(());
-        };
-        Err(Error::InvalidOptions(refusal))
-    }
-
-    /// `folders` has one for each series, or none. With `must_fit`, a board that plainly does not fit
-    /// is refused before its sweeps are listed, which may be a million.
-    pub(super) fn new(
-        table: &Table,
-        options: &Options,
-        resources: Resources,
-        folders: &[Folder],
-        must_fit: bool,
+        job: &Job,
     ) -> Result<Self, Error> {
-        let drafter = &Drafter::new(resources);
-        let request =
-            Request { modulus: options.modulus, verify: options.verify, part: table.part };
-        let (table, scratch) = (table.clone(), options.scratch.clone());
-        let mut plan = Self { table, request, scratch, resources, series: Vec::new() };
-        // Largest first, so that a refusal names the board that needs most.
-        for (index, series) in plan.table.series().enumerate().collect::<Vec<_>>().into_iter().rev()
-        {
-            let folder = folders.get(index);
-            let planner = Planner { series, request, drafter, folder };
-            let choice = planner.choose();
-            let may_be_done = request.part.is_some() || folder.is_some_and(Folder::has_work);
-            if must_fit
-                && !may_be_done
-                && !drafter.fits(&choice.blueprint)
-                && planner.powered(&choice).is_none()
-            {
-                return Err(plan.too_little_memory(series.last, choice.blueprint.memory()));
-            }
-            plan.series.push(planner.plan(choice));
-        }
-        plan.series.reverse();
-        Ok(plan)
+        let (plan, geometries) = (Self::empty(options, resources), Geometries::default());
+        let agendas =
+            subjects.iter().map(|(it, shelf)| plan.agenda(it, shelf, &geometries, job, true));
+        let plan = Self { agendas: agendas.collect::<Result<_, _>>()?, ..plan };
+        plan.require_fit().map(|()| plan)
     }
 
-    /// How the largest board is counted.
+    fn empty(options: &Options, resources: Resources) -> Self {
+        Self { options: options.clone(), resources, agendas: Vec::new() }
+    }
+
+    fn agenda(
+        &self,
+        subject: &Subject,
+        shelf: &Shelf,
+        geometries: &Geometries,
+        job: &Job,
+        must_fit: bool,
+    ) -> Result<Agenda, Error> {
+        let Self { options, resources, .. } = self;
+        Planner { subject, options, resources: *resources, shelf, geometries, job, must_fit }
+            .agenda()
+    }
+
+    /// How the last board is counted or, up to symmetry, its costliest term.
     pub fn method(&self) -> Method {
-        self.largest().method
+        self.main().method
     }
 
-    /// The entries of the largest board's vector, summed over all ranks.
+    /// The name of each symmetry of the last board, and how its positions are counted.
+    pub fn methods(&self) -> Vec<(String, Method)> {
+        self.last().terms.iter().map(|it| (it.goal.symmetry.name(), it.count.method)).collect()
+    }
+
+    /// The entries that [that method](Self::method) holds at once, summed over all ranks.
     pub fn states(&self) -> u64 {
-        self.largest().blueprint.states()
+        self.main().tasks.first().map_or(0, |it| it.cost.states)
     }
 
     /// The bits of each of those entries: 16, 32, or 64 for each digit.
     pub fn entry_bits(&self) -> u32 {
-        self.largest().blueprint.layout().entry as u32
+        self.main().tasks.last().map_or(0, |it| it.cost.entry_bits)
     }
 
-    /// The peak memory of each process, in bytes.
+    /// The peak memory of each process, in bytes. For the liberties engine it is a forecast.
     pub fn memory(&self) -> u64 {
-        self.most(Blueprint::memory)
+        self.most(|cost| self.resources.memory(cost))
     }
 
     /// The bytes that each process may use.
@@ -142,75 +139,62 @@ impl Plan {
 
     /// The threads of each process: those that it was given, unless they do not all fit.
     pub fn threads(&self) -> usize {
-        let short = self.left().map(|it| &it.blueprint).filter(|it| it.is_short_of_threads());
-        short.map(|it| it.threads()).min().filter(|_| self.fits()).unwrap_or(self.resources.threads)
+        let is_short = |it: &Cost| {
+            it.is_short_of_threads && (it.frontier.is_some() || self.budget() >= it.memory)
+        };
+        let short = self.left().map(|it| it.cost).filter(is_short);
+        short.map(|it| it.threads).min().unwrap_or(self.resources.threads)
     }
 
-    /// Whether the memory is within the budget.
+    /// Whether the memory is within the budget, the folders have room, and saved work can go on.
     pub fn fits(&self) -> bool {
-        self.memory() <= self.budget()
-    }
-
-    /// The error that a count would give for lack of memory or disk, if any.
-    pub fn require_fit(&self) -> Result<(), Error> {
-        for series in self.series.iter().rev() {
-            let left = || series.tasks.iter().filter(|task| !task.is_done);
-            let needed = left().map(|task| task.blueprint.memory()).max().unwrap_or(0);
-            if needed > self.budget() {
-                return Err(self.too_little_memory(series.series.last, needed));
-            }
-            // Each vector is deleted before the next is made.
-            let mut free = self.resources.disk.unwrap_or(0);
-            for task in left() {
-                free = free.saturating_add(task.reserved_bytes);
-                let needed = task.blueprint.scratch_bytes();
-                if let Some(path) = self.scratch.clone().filter(|_| needed > free) {
-                    return Err(Error::NotEnoughDisk { path, needed, free });
-                }
-            }
-        }
-        Ok(())
+        self.memory() <= self.budget() && self.require_fit().is_ok()
     }
 
     /// The most disk that a checkpoint takes, in bytes: a snapshot, and the next being written.
     pub fn checkpoint_bytes(&self) -> u64 {
-        self.most(Blueprint::snapshot_bytes).saturating_mul(2)
+        self.most(|cost| cost.snapshot_bytes).saturating_mul(2)
     }
 
     /// The most disk that a vector takes in the scratch folder, in bytes.
     pub fn scratch_bytes(&self) -> u64 {
-        self.most(Blueprint::scratch_bytes)
+        self.most(|cost| cost.scratch_bytes)
     }
 
     /// The bytes that the sweeps that are left write to the scratch folder.
     pub fn written_bytes(&self) -> u64 {
-        self.left().map(|it| it.blueprint.written_bytes(it.swept())).sum::<f64>() as u64
+        self.left().map(|it| it.cost.written_bytes * it.share_left()).sum::<f64>() as u64
     }
 
     /// The bytes that the sweeps that are left send between ranks.
     pub fn traffic_bytes(&self) -> u64 {
-        self.left().map(|it| it.blueprint.traffic_bytes(it.swept())).sum::<f64>() as u64
+        self.left().map(|it| it.cost.traffic_bytes * it.share_left()).sum::<f64>() as u64
     }
 
-    /// How many sweeps the count takes, not counting those that verify it.
+    /// How many sweeps or other tasks the count takes, not counting those that verify it.
     pub fn sweeps(&self) -> usize {
-        self.tasks().filter(|task| !task.is_check).count()
+        self.counting().count()
     }
 
     /// How many of those the checkpoint holds the results of.
     pub fn done_sweeps(&self) -> usize {
-        self.tasks().filter(|task| !task.is_check && task.is_done).count()
+        self.counting().filter(|task| task.start == Start::Done).count()
     }
 
-    /// How many parts of a count by [`count_part`](super::count_part) would have work.
+    /// How many [parts](super::Part) of the count would have work.
     pub fn parts(&self) -> usize {
-        let largest = self.largest();
-        largest.primes.groups_for(largest.series.last)
+        self.last().terms.iter().map(|it| it.count.parts).max().unwrap_or(1)
     }
 
     /// The fewest ranks on which the whole count would fit in memory, if up to 1024 would do.
     pub fn least_ranks(&self) -> Option<usize> {
-        let fits = |ranks| self.fits_with(Resources { ranks, disk: None, ..self.resources });
+        let fits = |ranks| {
+            let library_bytes = if ranks > 1 { costs::MPI_BYTES } else { 0 };
+            self.fits_with(Resources { ranks, library_bytes, scratch: None, ..self.resources })
+        };
+        if self.method() == Method::Liberties {
+            return (self.memory() <= self.budget()).then_some(1);
+        }
         let mut enough =
             (0..=MOST_RANKS_SUGGESTED.ilog2()).map(|it| 1 << it).find(|&it| fits(it))?;
         let mut too_few = enough / 2;
@@ -221,63 +205,63 @@ impl Plan {
         Some(enough)
     }
 
-    /// The time that the sweeps that are left would take on this machine, scaled from timing a small
-    /// board and the scratch folder's disk for a fraction of a second. It leaves out the network.
-    pub fn estimate_time(&self, job: &Job) -> Result<Duration, Error> {
-        let seconds =
-            forecast::seconds(&self.left().collect::<Vec<_>>(), self.scratch.as_deref(), job)?;
-        Ok(Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX))
-    }
-
-    /// What a run says before it starts: which saved work it cannot use, and if it is short of threads.
+    /// What a run says before it starts: that it is short of threads.
     pub fn warnings(&self) -> Vec<Event> {
         let threads = Some(self.threads()).filter(|&it| it < self.resources.threads);
-        let saved_work = self.series.iter().flat_map(|it| it.warnings.iter().cloned());
-        saved_work.chain(threads.map(|threads| Event::FewerThreads { threads })).collect()
+        threads.map(|threads| Event::FewerThreads { threads }).into_iter().collect()
     }
 
     pub(super) fn tasks(&self) -> impl Iterator<Item = &Task> {
-        self.series.iter().flat_map(|series| &series.tasks)
+        self.agendas.iter().flat_map(Agenda::tasks)
     }
 
-    fn left(&self) -> impl Iterator<Item = &Task> {
-        self.tasks().filter(|task| !task.is_done)
+    pub(super) fn left(&self) -> impl Iterator<Item = &Task> {
+        self.tasks().filter(|task| task.start != Start::Done)
     }
 
-    fn most(&self, bytes: fn(&Blueprint) -> u64) -> u64 {
-        self.left().map(|task| bytes(&task.blueprint)).max().unwrap_or(0)
+    fn counting(&self) -> impl Iterator<Item = &Task> {
+        let tasks = self.agendas.iter().flat_map(|it| &it.terms).flat_map(|it| &it.count.tasks);
+        tasks.filter(|it| it.cost.kernel.is_some() && !matches!(it.work, Work::Terms(..)))
     }
 
-    fn largest(&self) -> &SeriesPlan {
-        self.series.last().expect("a table has a board")
+    fn most(&self, bytes: impl Fn(&Cost) -> u64) -> u64 {
+        self.left().map(|task| bytes(&task.cost)).max().unwrap_or(0)
     }
 
-    /// Whether the largest board would fit, if it were started afresh with other resources.
+    fn last(&self) -> &Agenda {
+        self.agendas.last().expect("a plan has a board")
+    }
+
+    fn main(&self) -> &Way {
+        let seconds =
+            |way: &&Way| way.tasks.iter().map(|it| it.cost.seconds()).sum::<f64>().abs().to_bits();
+        self.last().terms.iter().map(|it| &it.count).max_by_key(seconds).expect("it has a term")
+    }
+
+    fn would_fit_on_disk(&self) -> bool {
+        let on_disk = Resources { scratch: Some(Volume::BOUNDLESS), ..self.resources };
+        self.resources.ranks == 1 && self.resources.scratch.is_none() && self.fits_with(on_disk)
+    }
+
+    /// Whether the last board would fit in memory, if it were started afresh with other resources.
     fn fits_with(&self, resources: Resources) -> bool {
-        let series = self.table.series().last().expect("a table has a board");
-        let drafter = &Drafter::new(Resources { threads: 1, ..resources });
-        Planner { series, request: self.request, drafter, folder: None }.fits()
-    }
-
-    fn too_little_memory(&self, board: Board, needed: u64) -> Error {
-        let Resources { ranks, budget: available, disk, .. } = self.resources;
-        let on_disk = Resources { disk: Some(u64::MAX), ..self.resources };
-        let fits_on_disk = ranks == 1 && disk.is_none() && self.fits_with(on_disk);
-        Error::NotEnoughMemory { board, needed, available, fits_on_disk }
+        let (nowhere, subject) =
+            (Options::new(), Subject { part: None, ..self.last().subject.clone() });
+        let folder = Folder::new(&nowhere, &Alone);
+        let mut plan =
+            Self::empty(&self.options, Resources { threads: 1, checkpoint: None, ..resources });
+        let agenda = Shelf::new(&folder, &subject).and_then(|shelf| {
+            plan.agenda(&subject, &shelf, &Geometries::default(), &Job::new(), true)
+        });
+        plan.agendas.extend(agenda);
+        !plan.agendas.is_empty() && plan.memory() <= plan.budget()
     }
 }
 
 impl fmt::Debug for Plan {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut plan = f.debug_struct("Plan");
-        plan.field("table", &self.table).field("method", &self.method());
+        plan.field("methods", &self.methods());
         plan.field("resources", &self.resources).finish_non_exhaustive()
     }
-}
-
-/// A floor on the bytes of one residue: each further column multiplies them by more than 4.
-fn least_memory(width: usize) -> u64 {
-    const KNOWN_WIDTH: usize = 10;
-    let known = Geometry::new(Cut::middle(KNOWN_WIDTH), Layout::in_memory(Entry::Bits64, 1));
-    (2 * known.states()).saturating_mul(4u64.saturating_pow((width - KNOWN_WIDTH) as u32))
 }

@@ -1,223 +1,238 @@
-//! Planning the sweeps that count one series, given what is saved already.
+//! Planning one subject. Each method offers the ways that it has, and the fastest that fits is
+//! taken, unless the folder holds work on another.
 
 use std::sync::Arc;
 
-use super::choice::{self, Choice, Moduli, Sweeps};
-use super::resources::Drafter;
-use super::saved::Saved;
-use super::task::{Method, SeriesPlan, Task, terms_route};
-use crate::Modulus;
-use crate::go::Part;
-use crate::go::recurrence::Powering;
-use crate::go::residues::{Primes, fresh_prime, product};
-use crate::go::store::Folder;
-use crate::go::sweep::{Cut, Ending, Entry, Layout, Route, level_states};
-use crate::go::table::Series;
+use super::choice::Geometries;
+use super::costs::{Cost, EDGE_BYTES, POINT_BYTES};
+use super::resources::Resources;
+use super::task::{Agenda, Goal, Start, Task, Term, Way, Work};
+use crate::go::liberties::{Itinerary, Tally};
+use crate::go::question::{Motion, Subject, Symmetry};
+use crate::go::residues::fresh_prime;
+use crate::go::store::{Keeping, Manifest, Shelf};
+use crate::go::{Error, Method, Options};
+use crate::{Count, Job, Modulus};
 
-/// On any wider board, finding the recurrence takes longer than a million rows do.
-const WIDEST_POWERED: usize = 9;
+/// Up to this many points, an exact count is quicker than two residues.
+const SHORT_BOARD: u64 = 500;
 
-/// What is asked of every series of a table.
 #[derive(Clone, Copy)]
-pub struct Request {
-    pub modulus: Option<Modulus>,
-    pub verify: bool,
-    pub part: Option<Part>,
-}
-
 pub struct Planner<'a> {
-    pub series: Series,
-    pub request: Request,
-    pub drafter: &'a Drafter,
-    pub folder: Option<&'a Folder<'a>>,
+    pub subject: &'a Subject,
+    pub options: &'a Options,
+    pub resources: Resources,
+    pub shelf: &'a Shelf<'a>,
+    pub geometries: &'a Geometries,
+    pub job: &'a Job,
+    /// Whether it is for a run, which has no use for the details of a plan that cannot fit.
+    pub must_fit: bool,
 }
 
-impl Planner<'_> {
-    /// The way to count, which work in the folder settles whatever would fit today.
-    pub fn choose(&self) -> Choice {
-        let modulus = self.request.modulus;
-        let single = || self.counting(Moduli::One(modulus));
-        let residues = || self.counting(Moduli::Primes(self.primes()));
-        let route = self.single_route();
-        if self.request.part.is_some() {
-            return choice::best(self.drafter, &[&residues]);
+/// A way that has not been worked out in full, because it may have a million tasks.
+pub struct Offer<'a> {
+    pub method: Method,
+    /// Of its largest task.
+    pub cost: Cost,
+    pub seconds: f64,
+    pub is_started: bool,
+    pub way: Box<dyn FnOnce() -> Result<Way, Error> + 'a>,
+}
+
+impl From<Way> for Offer<'_> {
+    fn from(way: Way) -> Self {
+        let cost = way.left().map(|it| it.cost).max_by_key(|it| it.memory).unwrap_or_default();
+        let Way { method, is_started, .. } = way;
+        Self { method, cost, seconds: way.seconds_left(), is_started, way: Box::new(|| Ok(way)) }
+    }
+}
+
+impl<'a> Planner<'a> {
+    pub fn agenda(self) -> Result<Agenda, Error> {
+        let mut terms = Vec::new();
+        for modulus in self.moduli() {
+            for (symmetry, alike) in self.subject.symmetries() {
+                terms.push(self.term(Goal { symmetry, modulus, is_check: false }, alike)?);
+            }
         }
-        if self.saved().is_done(route)
-            || self.saved().resumable(route, single()[0].kept).is_some()
-            || Entry::Bits32.holds(modulus)
-        {
-            return choice::best(self.drafter, &[&single]);
+        let is_divided = |it: &Term| matches!(it.count.method, Method::Residues | Method::Corners);
+        if self.subject.part.is_some() {
+            terms.retain(is_divided);
         }
-        if modulus.is_none() && self.saved().is_started(residues()[0]) {
-            return choice::best(self.drafter, &[&residues]);
+        if terms.is_empty() {
+            return Err(Error::InvalidOptions(
+                "only a sweep or a count by corners divides into parts",
+            ));
         }
-        choice::best(self.drafter, &[&single, &residues])
+        Ok(Agenda { subject: self.subject.clone(), terms })
     }
 
-    /// Whether the count and its check would fit, if nothing were saved.
-    pub fn fits(&self) -> bool {
-        let choice = self.choose();
-        let is_powered = self.powered(&choice).is_some();
-        (self.drafter.fits(&choice.blueprint) || is_powered)
-            && self.check(&choice, is_powered).is_none_or(|it| self.drafter.fits(&it.blueprint))
-    }
-
-    pub fn plan(&self, choice: Choice) -> SeriesPlan {
-        let method = if matches!(choice.sweeps.moduli, Moduli::One(_)) {
-            Method::Sweep
-        } else {
-            Method::Residues
-        };
-        let (primes, blueprint) = (self.primes(), Arc::new(choice.blueprint.clone()));
-        let (tasks, warnings) = Default::default();
-        let mut plan =
-            SeriesPlan { series: self.series, method, primes, tasks, blueprint, warnings };
-        let powered = self.powered(&choice);
-        if let Some(check) = self.check(&choice, powered.is_some()) {
-            self.add_tasks(&mut plan, check, true);
-        }
-        if let Some(task) = powered {
-            (plan.method, plan.blueprint) = (Method::Recurrence, task.blueprint.clone());
-            plan.tasks.push(task);
-            return plan;
-        }
-        if method == Method::Residues && self.request.part.is_none() {
-            plan.warnings.extend(self.saved().passed_over(self.single_route()));
-        }
-        self.add_tasks(&mut plan, choice, false);
-        plan
-    }
-
-    /// The check that was asked for, by a route on which a fault in the usual one's tables, join or
-    /// arithmetic would not repeat.
-    fn check(&self, count: &Choice, is_powered: bool) -> Option<Choice> {
-        if !self.request.verify {
-            return None;
-        }
-        let Sweeps { moduli, kept, .. } = count.sweeps;
-        let modulus =
-            self.request.modulus.filter(|_| matches!(moduli, Moduli::One(_)) || is_powered);
-        let (series, cut) = (self.series, Cut::off_centre(self.series.last.width()));
-        let sweeps = |moduli| vec![Sweeps { series, cut, moduli, ending: Ending::Close, kept }];
-        let one = || sweeps(Moduli::One(modulus.or_else(|| Some(fresh_prime()))));
-        let pair = || sweeps(Moduli::FreshPair);
-        Some(if modulus.is_some() || self.saved().is_started(one()[0]) {
-            choice::best(self.drafter, &[&one])
-        } else if self.saved().is_started(pair()[0]) {
-            choice::best(self.drafter, &[&pair])
-        } else {
-            choice::best(self.drafter, &[&one, &pair])
-        })
-    }
-
-    fn add_tasks(
-        &self,
-        plan: &mut SeriesPlan,
-        Choice { sweeps, blueprint, .. }: Choice,
-        is_check: bool,
-    ) {
-        let usual = Arc::new(blueprint);
-        let own = |&(index, _): &(usize, _)| self.request.part.is_none_or(|part| part.has(index));
-        for (_, (group, shortest)) in sweeps.groups().enumerate().filter(own) {
-            let route = |modulus| sweeps.cheapest(sweeps.route(modulus, shortest), &usual);
-            let whole = route((!group.is_empty()).then(|| product(&group)));
-            let mut routes = vec![whole];
-            if group.len() > 1
-                && !self.saved().is_done(whole)
-                && self.saved().resumable(whole, sweeps.kept).is_none()
+    /// What to count modulo, so that Burnside's sum is known modulo the modulus times the size of
+    /// the group: that product, or else its odd part and its power of two, or else nothing.
+    fn moduli(self) -> Vec<Option<Modulus>> {
+        let Some(modulus) = self.options.modulus else { return vec![None] };
+        let product = modulus.get() * u128::from(self.subject.group_size());
+        let twos = product.trailing_zeros();
+        match [product, product >> twos, 1 << twos].map(|it| Modulus::new(it).ok()) {
+            [None, odd @ Some(_), even @ Some(_)]
+                if self.subject.positions.points() > SHORT_BOARD =>
             {
-                let apart: Vec<_> = group.iter().map(|&prime| route(Some(prime))).collect();
-                if !usual.layout().entry.holds(whole.modulus)
-                    || apart.iter().any(|&it| self.saved().has_work(it))
-                {
-                    plan.warnings.extend(self.saved().passed_over(whole));
-                    routes = apart;
-                }
+                vec![odd, even]
             }
-            for route in routes {
-                let (is_done, resumed) =
-                    (self.saved().is_done(route), self.saved().resumable(route, sweeps.kept));
-                plan.warnings.extend(self.saved().passed_over(route).filter(|_| resumed.is_none()));
-                let blueprint = match resumed {
-                    Some(blueprint) if blueprint.layout() != usual.layout() => Arc::new(blueprint),
-                    _ => usual.clone(),
-                };
-                let reserved_bytes = self.folder.map_or(0, |it| it.reserved_bytes(route));
-                plan.tasks.push(Task {
-                    route,
-                    blueprint,
-                    powering: None,
-                    is_check,
-                    is_done,
-                    reserved_bytes,
-                });
-            }
+            [product, ..] => vec![product],
         }
     }
 
-    /// The task that powers a single long board, if that beats `choice`.
-    pub fn powered(&self, choice: &Choice) -> Option<Task> {
-        let (route, width) = (self.single_route(), self.series.last.width());
-        // The orders grow fourfold with the width, and this spares short boards from working one out.
-        let is_long = width <= WIDEST_POWERED
-            && route.longest >> (2 * width).saturating_sub(3) > 0
-            && route.longest > 100;
-        if !is_long || self.series.boards() > 1 || self.request.part.is_some() {
-            return None;
-        }
-        if self.saved().resumable(route, 0).is_some()
-            || choice.sweeps.moduli != Moduli::One(route.modulus)
-                && self.saved().is_started(choice.sweeps)
+    fn term(self, goal: Goal, alike: u8) -> Result<Term, Error> {
+        let count = match (goal.symmetry, &self.subject.given) {
+            (Symmetry { motion: Motion::Identity, swaps: true }, _) => {
+                self.known(Method::Evident, 1.into())
+            }
+            (Symmetry::IDENTITY, Some(given)) => self.known(Method::Given, given.clone()),
+            _ => self.count(goal)?,
+        };
+        let is_checked = self.options.verify && count.method != Method::Evident;
+        let check = is_checked.then(|| self.check(goal, count.method)).transpose()?;
+        let manifest = Manifest { method: count.method, primes: self.primes(goal) };
+        Ok(Term { goal, alike, manifest, count, check })
+    }
+
+    fn count(self, goal: Goal) -> Result<Way, Error> {
+        let mut offers = self.sweeps(goal);
+        offers.extend(self.powering(goal));
+        let is_wanted = |method| self.is_wanted(goal, method);
+        let is_last_resort = !offers.iter().any(|it| is_wanted(it.method));
+        if is_last_resort
+            && goal.symmetry == Symmetry::IDENTITY
+            && !is_wanted(Method::Liberties)
+            && self.subject.part.is_none()
         {
-            return None;
+            return Err(Error::InvalidOptions(match self.method() {
+                Some(Method::Corners) => "corners are for squares, and for sides that differ by 1",
+                _ => "powering is for single boards that are at most 9 wide",
+            }));
         }
-        let powering = Powering {
-            width,
-            length: route.longest,
-            modulus: route.modulus,
-            order: level_states(width),
+        if is_last_resort || self.shelf.has_work(&self.placing_stem(goal)) {
+            offers.push(self.placing(goal)?.into());
+        }
+
+        // The work that is nearest its end is worth most. The manifest settles a tie.
+        let recorded = self.shelf.manifest(&goal.stem(self.subject)).map(|it| it.method);
+        let started = offers.iter().filter(|it| it.is_started);
+        let saved = started.min_by_key(|it| (it.seconds.to_bits(), Some(it.method) != recorded));
+        match saved.map(|it| (it.method, it.seconds)) {
+            Some((method, _))
+                if is_wanted(method) || is_last_resort && method == Method::Liberties =>
+            {
+                offers.retain(|it| it.is_started && it.method == method);
+            }
+            Some((method, seconds)) if seconds > 0.0 => {
+                return Err(Error::ResumeNeedsMethod { path: self.shelf.location(), method });
+            }
+            _ => offers.retain(|it| {
+                is_wanted(it.method) || is_last_resort && it.method == Method::Liberties
+            }),
+        }
+        self.best(offers)
+    }
+
+    /// A route on which a fault in the count's own would not repeat.
+    fn check(self, goal: Goal, counted_by: Method) -> Result<Way, Error> {
+        let is_exact = matches!(counted_by, Method::Residues | Method::Corners | Method::Given);
+        let goal = Goal { modulus: goal.modulus.filter(|_| !is_exact), is_check: true, ..goal };
+        let offers = self.sweeps(goal);
+        if offers.is_empty() { self.placing(goal) } else { self.best(offers) }
+    }
+
+    /// Work that is started, or else the fastest that fits, or else what comes nearest.
+    fn best(self, offers: Vec<Offer>) -> Result<Way, Error> {
+        let rank = |it: &Offer| {
+            let shortfall = if it.is_started { (0, 0) } else { self.resources.shortfall(&it.cost) };
+            (!it.is_started, shortfall, it.seconds.to_bits())
         };
-        let terms = terms_route(route, powering);
-        let layout = Layout::in_memory(Entry::usual(terms.modulus), self.drafter.resources.ranks);
-        let blueprint = self.drafter.blueprint(terms, layout, powering.memory() as u64).into();
-        let task = Task {
-            route,
-            blueprint,
-            powering: Some(powering),
-            is_check: false,
-            is_done: self.saved().is_done(route),
-            reserved_bytes: 0,
+        (offers.into_iter().min_by_key(rank).expect("some method always offers").way)()
+    }
+
+    pub(super) fn method(self) -> Option<Method> {
+        self.subject.positions.by_liberties.then_some(Method::Liberties).or(self.options.method)
+    }
+
+    /// Whether the method that was asked for, or a part, allows this one.
+    pub(super) fn is_wanted(self, goal: Goal, method: Method) -> bool {
+        use Method::*;
+        match (self.method(), self.subject.part) {
+            _ if goal.is_check => true,
+            (None | Some(Sweep), Some(_)) => {
+                method == Residues || goal.symmetry != Symmetry::IDENTITY
+            }
+            (None, None) => true,
+            (Some(Sweep), None) => matches!(method, Sweep | Residues | Recurrence),
+            (Some(wanted), _) => method == wanted,
+        }
+    }
+
+    /// What the run holds beside any one task: the MPI library, and every term's itinerary.
+    pub(super) fn kept(self) -> u64 {
+        let subject = self.subject;
+        let is_swept = subject.rectangles().is_some() && self.method() != Some(Method::Liberties);
+        let is_placed =
+            |(it, _): &(Symmetry, _)| it.motion != Motion::Identity || !(it.swaps || is_swept);
+        let terms = subject.symmetries().filter(is_placed).count() * self.moduli().len();
+        let each = subject.positions.points() * POINT_BYTES + subject.edges() * EDGE_BYTES;
+        self.resources.library_bytes + ((terms as u64 * each) << u8::from(self.options.verify))
+    }
+
+    fn known(self, method: Method, count: Count) -> Way {
+        let task = self.task(Work::Known(vec![count]), String::new(), None, Cost::default());
+        Way { method, tasks: vec![task], is_started: false, parts: 1 }
+    }
+
+    fn placing(self, goal: Goal) -> Result<Way, Error> {
+        let Resources { threads, budget, .. } = self.resources;
+        self.subject.check_points()?;
+        if self.must_fit && self.kept() > budget && !self.shelf.has_work(&self.placing_stem(goal)) {
+            return Err(Error::MemoryOutgrown { available: budget });
+        }
+        let (modulus, network) = (placing_modulus(goal), self.subject.network(goal.symmetry));
+        let tally = Tally::new(self.subject.by_stones, modulus);
+        let itinerary = Itinerary::new(&network, tally, goal.is_check, self.job)?;
+        // A product is held beside its factors, and beside the counts of the other terms.
+        let counts = (3 + self.subject.symmetries().count() as u64) * itinerary.count_bytes;
+        let (cost, taken) = Cost::of_placing(&itinerary, threads, budget, self.kept() + counts);
+        let (work, stem) = (Work::Liberties(Arc::new(itinerary), taken), self.placing_stem(goal));
+        let is_started = self.shelf.has_work(&stem);
+        let tasks = vec![self.task(work, stem, modulus, cost)];
+        Ok(Way { method: Method::Liberties, tasks, is_started, parts: 1 })
+    }
+
+    fn placing_stem(self, goal: Goal) -> String {
+        let label = self.subject.label(goal.symmetry);
+        format!("liberties.{label}{}", goal.arithmetic(placing_modulus(goal)))
+    }
+
+    /// A task for the subject's one board, whose snapshots serve any number of ranks.
+    pub(super) fn task(
+        self,
+        work: Work,
+        stem: String,
+        modulus: Option<Modulus>,
+        cost: Cost,
+    ) -> Task {
+        let start = match self.shelf.unfinished(&stem).into_iter().next() {
+            _ if self.shelf.result(&stem, 1).is_some() => Start::Done,
+            Some(it) => Start::Saved {
+                path: it.path,
+                ranks: self.resources.ranks,
+                share_left: (1.0 - work.share_after(it.steps)).max(f64::EPSILON),
+                taken_bytes: self.shelf.taken_bytes(&stem),
+            },
+            None => Start::Afresh,
         };
-        let time = choice::time(&task.blueprint, terms) + task.powering_work();
-        let wins = time < choice.time || !self.drafter.fits(&choice.blueprint);
-        (wins && self.drafter.fits(&task.blueprint)).then_some(task)
+        let (lengths, keeping) = (self.subject.lengths(), Keeping::Snapshots { ranks: 1 });
+        Task { work, stem, lengths, modulus, keeping, cost, start }
     }
+}
 
-    /// The sweeps that count with these moduli, by each ending that may be the better one.
-    fn counting(&self, moduli: Moduli) -> Vec<Sweeps> {
-        let (series, cut) = (self.series, Cut::middle(self.series.last.width()));
-        // A count and its decimal digits, and a table's counts while they wait for others or are saved.
-        let bytes = |exact: bool| if exact { 64 + series.last.points() / 5 } else { 64 };
-        let waiting = match moduli {
-            Moduli::One(modulus) if self.folder.is_some() => 3 * bytes(modulus.is_none()),
-            Moduli::One(_) => 64 * u64::from(self.request.verify),
-            _ => 24 * bytes(true),
-        };
-        let kept = 32 * bytes(self.request.modulus.is_none()) + series.boards() * waiting;
-        let endings =
-            [Ending::Join].into_iter().chain((series.boards() > 1).then_some(Ending::Close));
-        endings.map(|ending| Sweeps { series, cut, moduli, ending, kept }).collect()
-    }
-
-    fn single_route(&self) -> Route {
-        self.counting(Moduli::One(None))[0].route(self.request.modulus, self.series.first.length())
-    }
-
-    fn saved(&self) -> Saved<'_> {
-        Saved { folder: self.folder, drafter: self.drafter }
-    }
-
-    fn primes(&self) -> Primes {
-        self.folder.map_or_else(|| Primes::for_board(self.series.last), Folder::primes)
-    }
+fn placing_modulus(goal: Goal) -> Option<Modulus> {
+    goal.modulus.or_else(|| goal.is_check.then(fresh_prime))
 }

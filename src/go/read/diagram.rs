@@ -4,7 +4,7 @@ use std::io::Read;
 
 use super::{Fault, ReadError, each_line, is_blank, is_comma};
 use crate::go::liberties::{Colour, Colours, Point};
-use crate::go::positions::{Graph, Positions};
+use crate::go::question::{Graph, Positions};
 
 pub fn diagram(source: impl Read) -> Result<Graph, ReadError> {
     let (mut cells, mut cols) = (Vec::new(), None);

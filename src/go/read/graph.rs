@@ -6,7 +6,7 @@ use std::io::Read;
 use super::words::{self, Name};
 use super::{Fault, MAX_EDGES, ReadError, each_line};
 use crate::go::liberties::Point;
-use crate::go::positions::{Graph, Positions};
+use crate::go::question::{Graph, Positions};
 
 /// What the two columns of an edge list are usually called.
 const HEADERS: [[&str; 2]; 4] =

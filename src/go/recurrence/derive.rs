@@ -1,13 +1,14 @@
 //! The shortest recurrence that some terms obey: `a[n] = c[0] · a[n−1] + c[1] · a[n−2] + …`.
 
-use dashu_int::{IBig, UBig};
+use dashu_int::IBig;
+use dashu_int::ops::BitTest;
 use num_modular::{ModularCoreOps, ModularUnaryOps};
 use rayon::prelude::*;
 
-use super::ring::{Integers, Residues, Ring};
+use super::ring::{Residues, Ring};
 use crate::go::Error;
 use crate::primes::is_prime;
-use crate::{Job, Modulus, crt};
+use crate::{Job, Modulus};
 
 const TOO_LONG: Error = Error::CheckFailed("the counts obey no recurrence as short as they must");
 
@@ -55,40 +56,64 @@ fn subtract_multiple(from: &mut [u64], terms: &[u64], factor: u64, prime: u64) {
 /// Puts the recurrence together from primes until it stops changing, and checks it on every term.
 /// The sequence has some recurrence of at most half their number, so it then holds for ever.
 pub fn over_integers(terms: &[IBig], job: &Job) -> Result<Vec<IBig>, Error> {
-    let primes = (0..u64::MAX).rev().filter(|&it| is_prime(it));
-    let mut images: Vec<(Modulus, Vec<u64>)> = Vec::new();
-    let mut last = Vec::new();
+    let field = |prime: u64| Residues(Modulus::new(prime.into()).expect("a prime is not zero"));
+    let fields = || (0..u64::MAX).rev().filter(|&it| is_prime(it)).map(field);
+    let reduce = |field: Residues, numbers: &[IBig]| -> Vec<u64> {
+        numbers.iter().map(|it| field.reduce(it)).collect()
+    };
+    // An error is too small to be a multiple of all these primes, unless it is zero.
+    let holds = |recurrence: &[IBig]| {
+        let bits = |numbers: &[IBig]| numbers.iter().map(IBig::bit_len).max().unwrap_or(0);
+        let fields: Vec<_> = fields().take((bits(terms) + bits(recurrence)) / 63 + 2).collect();
+        fields.into_par_iter().all(|field| {
+            let (recurrence, terms) = (reduce(field, recurrence), reduce(field, terms));
+            let next = |n: usize| field.dot(recurrence.iter().zip(terms[..n].iter().rev()));
+            !job.is_cancelled() && (recurrence.len()..terms.len()).all(|n| next(n) == terms[n])
+        })
+    };
     // No root of the recurrence has a word's bits, so no coefficient has more words than there are terms.
-    for prime in primes.take(terms.len() + 2) {
-        let field = Residues(Modulus::new(prime.into()).expect("a prime is not zero"));
-        let image =
-            over_field(field, &terms.iter().map(|it| field.reduce(it)).collect::<Vec<_>>(), job)?;
-        // A prime that shortens the recurrence is of no use.
-        let order = images.first().map_or(0, |it| it.1.len()).max(image.len());
-        images.push((field.0, image));
-        images.retain(|it| it.1.len() == order);
-
-        let product: UBig = images.iter().map(|it| UBig::from(it.0.get())).product();
-        let lift = |index: usize| {
-            let number = crt::combine(images.iter().map(|(prime, image)| (*prime, image[index])));
-            if &number << 1 > product { IBig::from(number) - &product } else { number.into() }
-        };
-        let recurrence: Vec<_> = (0..order).map(lift).collect();
-        let holds = |n: usize| {
-            !job.is_cancelled()
-                && Integers.dot(recurrence.iter().zip(terms[..n].iter().rev())) == terms[n]
-        };
-        if recurrence == last && (order..terms.len()).into_par_iter().all(holds) {
-            return Ok(recurrence);
+    let mut fields = fields().take(terms.len() + 2).peekable();
+    let (mut recurrence, mut product) = (Vec::new(), IBig::ONE);
+    while fields.peek().is_some() {
+        let some: Vec<_> = fields.by_ref().take(rayon::current_num_threads()).collect();
+        let image = |field| Ok((field, over_field(field, &reduce(field, terms), job)?));
+        for (field, image) in some.into_par_iter().map(image).collect::<Result<Vec<_>, Error>>()? {
+            // A prime that shortens the recurrence is of no use.
+            if image.len() > recurrence.len() {
+                (recurrence, product) = (vec![IBig::ZERO; image.len()], IBig::ONE);
+            }
+            if image.len() == recurrence.len()
+                && !lift(&mut recurrence, &mut product, field, &image)
+                && holds(&recurrence)
+            {
+                return Ok(recurrence);
+            }
         }
-        last = recurrence;
     }
+    job.check()?;
     Err(TOO_LONG)
+}
+
+/// Gives `numbers`, which are the nearest to zero modulo `product`, the residues in `image` too.
+/// Returns whether any changed.
+fn lift(numbers: &mut [IBig], product: &mut IBig, field: Residues, image: &[u64]) -> bool {
+    let prime = field.0.get() as u64;
+    let inverse = field.reduce(product).invm(&prime).expect("the primes differ");
+    let mut changed = false;
+    for (number, residue) in numbers.iter_mut().zip(image) {
+        let digit = residue.subm(field.reduce(number), &prime).mulm(inverse, &prime);
+        *number +=
+            &*product * (i128::from(digit) - i128::from(digit > prime / 2) * i128::from(prime));
+        changed |= digit != 0;
+    }
+    *product *= prime;
+    changed
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::go::recurrence::ring::Integers;
 
     #[test]
     fn a_planted_recurrence_is_found_and_too_few_terms_are_refused() {

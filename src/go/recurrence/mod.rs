@@ -8,11 +8,11 @@ mod derive;
 mod power;
 mod ring;
 
-use dashu_int::{IBig, UBig};
-
-use super::Error;
+use super::stepper::Stepper;
 use crate::primes::is_prime;
-use crate::{Count, Job, Modulus};
+use crate::{Count, Modulus};
+pub use derive::over_integers;
+use power::Power;
 use ring::{Integers, Residues};
 
 /// How to power one board.
@@ -36,8 +36,8 @@ impl Powering {
         self.modulus.filter(|it| it.get().try_into().is_ok_and(is_prime))
     }
 
-    /// About how many products of two machine words it takes.
-    pub fn products(self) -> f64 {
+    /// About how many products of two machine words it takes to derive the recurrence, and to power it.
+    pub fn products(self) -> [f64; 2] {
         let (order, words) = (self.order as f64, self.words(self.length));
         let term_words = self.words(self.terms());
         let deriving = match self.term_modulus() {
@@ -48,7 +48,7 @@ impl Powering {
             Some(_) => 2.0 * (self.length as f64).log2(),
             None => words * (1.0 + term_words / 2.0) + 3.0 * (words / 4.0).powf(1.5),
         };
-        order * order * (deriving + powering)
+        [deriving, powering].map(|it| order * order * it)
     }
 
     pub fn memory(self) -> f64 {
@@ -57,31 +57,13 @@ impl Powering {
         8.0 * (terms + (4.0 * self.order as f64 + 32.0) * words(self.modulus, self.length))
     }
 
-    /// The board's count, from the first [`terms`](Self::terms). The job advances by `units`.
-    pub fn count(self, terms: Vec<Count>, job: &Job, units: f64) -> Result<Count, Error> {
-        let index = self.length - 1;
-        let Some(modulus) = self.modulus else {
-            let terms: Vec<_> = terms.into_iter().map(|it| IBig::from(it.0)).collect();
-            let count = power::term(
-                Integers,
-                &derive::over_integers(&terms, job)?,
-                &terms,
-                index,
-                job,
-                units,
-            )?;
-            return Ok(Count(UBig::try_from(count).or(Err(Error::NEGATIVE))?));
-        };
-        let ring = Residues(modulus);
-        let residues: Vec<_> = terms.iter().map(|it| modulus.residue(it)).collect();
-        let recurrence = match self.term_modulus() {
-            Some(_) => derive::over_field(ring, &residues, job)?,
-            None => {
-                let terms: Vec<_> = terms.into_iter().map(|it| IBig::from(it.0)).collect();
-                derive::over_integers(&terms, job)?.iter().map(|it| ring.reduce(it)).collect()
-            }
-        };
-        Ok(power::term(ring, &recurrence, &residues, index, job, units)?.into())
+    /// Goes from the first [`terms`](Self::terms) to the board's count. Its work is in products.
+    pub fn start(self, terms: Vec<Count>) -> Box<dyn Stepper + Send> {
+        let terms = terms.into_iter().map(|it| it.0.into()).collect();
+        match self.modulus {
+            None => Box::new(Power::new(self, Integers, terms)),
+            Some(modulus) => Box::new(Power::new(self, Residues(modulus), terms)),
+        }
     }
 
     fn words(self, length: u64) -> f64 {

@@ -5,9 +5,10 @@ use dashu_int::ops::RemEuclid;
 
 use crate::Modulus;
 
-pub trait Ring: Copy + Sync {
-    type Number: Clone + Default + From<u8> + Send + Sync;
+pub trait Ring: Copy + Send + Sync {
+    type Number: Clone + Default + From<u8> + Into<IBig> + Send + Sync;
 
+    fn reduce(self, number: &IBig) -> Self::Number;
     fn add(self, a: &Self::Number, b: &Self::Number) -> Self::Number;
     fn dot<'a>(
         self,
@@ -23,6 +24,10 @@ pub struct Integers;
 impl Ring for Integers {
     type Number = IBig;
 
+    fn reduce(self, number: &IBig) -> IBig {
+        number.clone()
+    }
+
     fn add(self, a: &IBig, b: &IBig) -> IBig {
         a + b
     }
@@ -35,14 +40,12 @@ impl Ring for Integers {
 #[derive(Clone, Copy)]
 pub struct Residues(pub Modulus);
 
-impl Residues {
-    pub fn reduce(self, number: &IBig) -> u64 {
-        number.rem_euclid(IBig::from(self.0.get())).try_into().expect("a residue fits")
-    }
-}
-
 impl Ring for Residues {
     type Number = u64;
+
+    fn reduce(self, number: &IBig) -> u64 {
+        number.rem_euclid(IBig::from(self.0.get())).try_into().expect("a residue fits")
+    }
 
     fn add(self, &a: &u64, &b: &u64) -> u64 {
         ((u128::from(a) + u128::from(b)) % self.0.get()) as u64

@@ -1,125 +1,67 @@
-//! Carrying out a plan: a count, a table or a part of either, alone or on several ranks.
+//! Carrying out a plan, alone or on several ranks.
 
-#[cfg(feature = "mpi")]
-pub mod mpi;
+mod answer;
+mod forecast;
+mod ledger;
+mod pooled;
 mod runner;
-mod tally;
 
-use std::ops::{ControlFlow, RangeInclusive};
+use std::ops::ControlFlow;
 
-use super::cluster::{Alone, Cluster};
-use super::plan::{Method, Plan, Resources, plan_table};
-use super::store::Folder;
-use super::{Board, Error, Options, Part, Table};
-use crate::{Count, Job};
+use super::cluster::Cluster;
+use super::plan::{Agenda, Plan, Resources, Work, require_sense};
+use super::question::Subject;
+use super::store::{Folder, Shelf};
+use super::{Error, Event, Options, Question};
+use crate::Job;
+pub use answer::{Answer, Check, Fixed};
+use ledger::Ledger;
 use runner::Runner;
-use tally::Tally;
-pub use tally::{Check, Counted};
 
-/// Counts the legal positions of `board`, or their residue if `options` has a modulus.
-///
-/// Memory is worked out first, and a board that does not fit is refused.
-pub fn count(board: Board, options: &Options, job: &Job) -> Result<Count, Error> {
-    count_on(&Alone, board, options, job)
-}
+/// Takes each answer, and says whether more are wanted.
+pub type Each<'a> = &'a mut dyn FnMut(Answer) -> ControlFlow<()>;
 
-/// Saves one share of a count's residues in the checkpoint of `options`.
-///
-/// The shares may run at the same time, on different machines. [`count`] then combines them.
-pub fn count_part(board: Board, part: Part, options: &Options, job: &Job) -> Result<(), Error> {
-    count_table(&Table::from(board).part(part), options, job, |_| ControlFlow::Continue(()))
-}
-
-/// Counts the boards of `table`, and hands each count to `each` as soon as it is known and checked,
-/// until `each` breaks.
-///
-/// Boards that differ only in their longer side share their sweeps. A table that does not fit is
-/// refused before its first count.
-pub fn count_table(
-    table: &Table,
-    options: &Options,
-    job: &Job,
-    mut each: impl FnMut(Counted) -> ControlFlow<()>,
-) -> Result<(), Error> {
-    run(&Alone, table, options, job, &mut each)
-}
-
-/// Counts the boards with `rows` rows and each number of columns in `cols`, and hands each count to
-/// `each` as soon as it is known, until `each` breaks.
-///
-/// Unlike [`count_table`], it refuses a board only on reaching it, so the range may be far too long.
-/// It takes no checkpoint.
-pub fn count_strip(
-    rows: u32,
-    cols: RangeInclusive<u32>,
-    options: &Options,
-    job: &Job,
-    mut each: impl FnMut(Board, Count) -> ControlFlow<()>,
-) -> Result<(), Error> {
-    if options.checkpoint.is_some() {
-        return Err(Error::InvalidOptions("a checkpoint is for count_table, not count_strip"));
-    }
-    let (mut first, last, mut wanted) =
-        (*cols.start(), Board::new(rows, *cols.end())?.cols(), true);
-    while wanted && first <= last {
-        let up_to = |end: u32| Table::rectangles(rows..=rows, first..=end.clamp(first, last));
-        let mut table = up_to(if first < rows { first } else { last })?;
-        // Residues or a check would go all the way to the end before the first count is known.
-        let is_one_sweep = |plan: Plan| plan.fits() && plan.method() != Method::Residues;
-        if first >= rows && (options.verify || !is_one_sweep(plan_table(&table, options, 1)?)) {
-            table = up_to(2 * first)?;
-        }
-        count_table(&table, options, job, |counted| {
-            let flow = each(counted.board, counted.count);
-            wanted = flow.is_continue();
-            flow
-        })?;
-        first = table.largest().cols() + 1;
-    }
-    Ok(())
-}
-
-pub(super) fn count_on(
+pub fn run(
     cluster: &dyn Cluster,
-    board: Board,
+    question: &Question,
     options: &Options,
     job: &Job,
-) -> Result<Count, Error> {
-    let mut count = Count::default();
-    run(cluster, &board.into(), options, job, &mut |counted| {
-        count = counted.count;
-        ControlFlow::Continue(())
-    })?;
-    Ok(count)
-}
-
-pub(super) fn run(
-    cluster: &dyn Cluster,
-    table: &Table,
-    options: &Options,
-    job: &Job,
-    each: &mut dyn FnMut(Counted) -> ControlFlow<()>,
+    each: Each,
 ) -> Result<(), Error> {
-    let resources = Resources::agreed(options, cluster);
-    Plan::check(table, options, resources)?;
-    let folders = Folder::inspect(table, options, cluster)?;
-    let plan = Plan::new(table, options, resources, &folders, true)?;
-    plan.require_fit()?;
-    plan.warnings().iter().filter(|_| cluster.is_first()).for_each(|event| options.tell(event));
+    let (resources, folder) = (Resources::agreed(options, cluster), Folder::new(options, cluster));
+    let Some(largest) = question.largest() else { return Ok(()) };
+    require_sense(&largest, options, resources)?;
+    if question.part.is_some() && options.checkpoint.is_none() {
+        return Err(Error::InvalidOptions("a part needs a checkpoint folder to save its work in"));
+    }
+    let tell = |event: &Event| _ = cluster.is_first().then(|| options.tell(event));
+    if options.memory.is_some_and(|limit| resources.budget < limit) {
+        tell(&Event::LessMemory { bytes: resources.budget });
+    }
+    let plan = |subjects: Vec<Subject>| {
+        let shelve = |subject| Shelf::new(&folder, &subject).map(|shelf| (subject, shelf));
+        let subjects = subjects.into_iter().map(shelve).collect::<Result<Vec<_>, _>>()?;
+        Ok::<_, Error>((cluster.agree(Plan::choose(&subjects, options, resources, job))?, subjects))
+    };
+    let at_once = if question.is_plain_table() { usize::MAX } else { 1 };
+    if at_once == 1 && !largest.is_alone {
+        // Better to hear now than after hours on the smaller boards.
+        plan(vec![largest])?;
+    }
 
-    let mut runner = Runner::new(plan.tasks(), cluster, job);
-    for (index, series) in plan.series.iter().enumerate().filter(|it| !it.1.tasks.is_empty()) {
-        let folder = folders.get(index);
-        folder.map(Folder::adopt).transpose()?;
-        let mut tally = Tally::new(series, options.modulus);
-        for (index, task) in series.tasks.iter().enumerate() {
-            let outcome = runner.run(task, folder, &mut |length, count| {
-                let counted =
-                    if table.part.is_some() { None } else { tally.record(index, length, count)? };
-                Ok(counted.is_none_or(|it| cluster.all(each(it).is_continue())))
-            });
-            if let (Err(Error::CheckFailed(_)), Some(folder)) = (&outcome, folder) {
-                folder.distrust(series.tasks.iter().map(|task| task.route))?;
+    let (mut subjects, mut has_warned) = (question.subjects().peekable(), false);
+    while subjects.peek().is_some() {
+        let (plan, shelves) = plan(subjects.by_ref().take(at_once).collect())?;
+        plan.warnings().iter().filter(|_| !std::mem::replace(&mut has_warned, true)).for_each(tell);
+        let mut runner = Runner::new(&plan, cluster, job);
+        for (agenda, (_, shelf)) in plan.agendas.iter().zip(&shelves) {
+            if options.checkpoint.is_some() {
+                prepare(agenda, shelf)?;
+            }
+            let mut each = |answer| cluster.all(each(answer).is_continue());
+            let outcome = carry_out(agenda, shelf, &mut runner, options, &mut each);
+            if matches!(outcome, Err(Error::CheckFailed(_))) && options.checkpoint.is_some() {
+                shelf.distrust(agenda.tasks().map(|task| task.stem.as_str()))?;
             }
             if !outcome? {
                 return Ok(());
@@ -127,4 +69,46 @@ pub(super) fn run(
         }
     }
     Ok(())
+}
+
+/// A part leaves the files of the others alone, because their locks may not show from here.
+fn prepare(agenda: &Agenda, shelf: &Shelf) -> Result<(), Error> {
+    shelf.adopt(agenda.terms.iter().map(|it| (it.goal.stem(&agenda.subject), it.manifest)))?;
+    shelf.clear_litter(|stem| {
+        agenda.subject.part.is_none() || agenda.tasks().any(|it| it.stem == stem)
+    })
+}
+
+/// Returns whether more answers are wanted.
+fn carry_out<'a>(
+    agenda: &'a Agenda,
+    shelf: &'a Shelf,
+    runner: &mut Runner<'a>,
+    options: &Options,
+    each: &mut dyn FnMut(Answer) -> bool,
+) -> Result<bool, Error> {
+    let mut ledger = Ledger::new(agenda, options.modulus);
+    let ways = agenda.ways().enumerate();
+    let mut tasks =
+        ways.flat_map(|(way, it)| it.tasks.iter().map(move |task| (way, task))).peekable();
+    // The counts that one task has made for the next.
+    let mut terms = Vec::new();
+    while let Some((way, task)) = tasks.next() {
+        let next = tasks.peek().map_or(u64::MAX, |it| *it.1.lengths.start());
+        let wanted =
+            runner.run(task, shelf, std::mem::take(&mut terms), &mut |length, value| {
+                if matches!(task.work, Work::Terms(..)) {
+                    terms.extend(value);
+                } else if agenda.subject.part.is_none() {
+                    ledger.record(length, way, task.modulus, value);
+                    // A board is complete if no later task counts it.
+                    return Ok(length >= next || each(ledger.close(length)?));
+                }
+                Ok(true)
+            })?;
+        if !wanted {
+            return Ok(false);
+        }
+    }
+    Ok(true)
 }

@@ -1,201 +1,227 @@
-//! The files of one sweep, while one run has sole charge of them.
+//! The files of one task, while one run has charge of them.
 
-use std::fs::File;
+use std::fs;
 use std::path::PathBuf;
 use std::time::Instant;
 
-use super::folder::Folder;
-use super::names::{Snapshot, stem};
-use super::results;
+use super::names::Kind;
+use super::{Shelf, migrate};
 use crate::Count;
-use crate::go::record::{self, DRAFT_SUFFIX, Fault, Reader};
-use crate::go::sweep::{Route, Scratch, Sweep};
-use crate::go::{Error, Event};
+use crate::go::cluster::Cluster;
+use crate::go::record::{self, Encoder, Flaw, Lock};
+use crate::go::stepper::{Pause, Saved, Stepper};
+use crate::go::sweep::Scratch;
+use crate::go::{Checkpoint, Error, Event};
+
+/// How a task is kept while it is on its way.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Keeping {
+    /// In snapshots, of which this many ranks each write a share.
+    Snapshots { ranks: usize },
+    /// As a vector in this folder, which saves itself as it goes.
+    OnDisk(PathBuf),
+}
 
 pub struct Claim<'a> {
-    folder: &'a Folder<'a>,
-    route: Route,
-    stem: String,
+    shelf: Shelf<'a>,
+    settings: &'a Checkpoint,
+    cluster: &'a dyn Cluster,
+    stem: &'a str,
+    keeping: &'a Keeping,
     /// Held by rank 0, for all.
-    _lock: Option<File>,
-    last_saved: Instant,
-    /// Those of the route's boards so far, and how many of them are in the folder.
+    _lock: Option<Lock>,
+    /// The snapshots that the next one will replace.
+    snapshots: Vec<Kind>,
+    saved_at: Instant,
+    saved_steps: u64,
+    /// Those that the task has given so far, and how many of them are in the folder.
     counts: Vec<Count>,
-    counts_saved: usize,
-    has_result: bool,
+    saved_counts: usize,
 }
 
 impl<'a> Claim<'a> {
-    pub fn new(folder: &'a Folder<'a>, route: Route) -> Result<Self, Error> {
-        let stem = stem(route);
-        let lock = || record::lock(&folder.path(&format!("{stem}lock")), false);
-        let _lock = folder.cluster.agree(folder.cluster.is_first().then(lock).transpose())?;
-        let (last_saved, counts) = (Instant::now(), Vec::new());
-        Ok(Self {
-            folder,
-            route,
+    /// There is none without a checkpoint. Damaged files are cleared away.
+    pub fn new(
+        shelf: &Shelf<'a>,
+        stem: &'a str,
+        keeping: &'a Keeping,
+    ) -> Result<Option<Self>, Error> {
+        let (cluster, Some(settings)) = (shelf.folder.cluster, &shelf.folder.options.checkpoint)
+        else {
+            return Ok(None);
+        };
+        let lock = || Lock::take(shelf.path(stem, Kind::Lock));
+        let _lock = cluster.agree(cluster.is_first().then(lock).transpose())?;
+        let shelf = shelf.look_again(stem)?;
+        cluster.on_first(|| {
+            shelf.of(stem).filter(|it| it.1.content.is_err()).try_for_each(|(kind, found)| {
+                let path = shelf.path_at(found.place, stem, kind);
+                shelf
+                    .salvage(migrate::open(&path, shelf.owner).and_then(|mut it| it.rest()))
+                    .map(drop)
+            })
+        })?;
+        let kinds = shelf.of(stem).map(|it| it.0);
+        let snapshots = kinds.filter(|it| matches!(it, Kind::Snapshot { .. })).collect();
+        let (saved_at, (saved_steps, counts, saved_counts)) = (Instant::now(), Default::default());
+        Ok(Some(Self {
+            shelf,
+            settings,
+            cluster,
             stem,
+            keeping,
             _lock,
-            last_saved,
+            snapshots,
+            saved_at,
+            saved_steps,
             counts,
-            counts_saved: 0,
-            has_result: false,
-        })
+            saved_counts,
+        }))
     }
 
-    /// The result, if another run has just saved it. A damaged one is cleared away.
-    pub fn result(&self) -> Result<Option<Vec<Count>>, Error> {
-        let counts = self.read_counts("result", self.route.boards())?;
-        Ok(Some(counts).filter(|it| !it.is_empty()))
+    /// The result, if another run has just saved it.
+    pub fn result(&self, boards: u64) -> Option<Vec<Count>> {
+        self.shelf.result(self.stem, boards)
     }
 
     pub fn scratch(&self) -> Option<Scratch> {
-        let folder = self.folder.options.scratch.as_ref()?;
-        let path = |name| self.folder.path_in(folder, &format!("{}{name}", self.stem));
-        Some(Scratch { vector: path("vector"), map: path("map"), board: self.folder.board })
+        let Keeping::OnDisk(folder) = self.keeping else { return None };
+        let [vector, map] =
+            [Kind::Vector, Kind::Map].map(|it| self.shelf.path_in(folder, self.stem, it));
+        Some(Scratch { vector, map, owner: self.shelf.owner })
     }
 
-    /// Takes the sweep as far as the folder can, and returns the counts that it gave on the way.
-    pub fn resume(&mut self, sweep: &mut Sweep) -> Result<&[Count], Error> {
-        // A killed run may have left a draft as large as a snapshot.
-        self.discard_snapshots(|_, draft| draft)?;
-        self.counts = self.read_counts("counts", 0)?;
-        let known = self.counts.len() as u64;
-        let resumed = match self.scratch().filter(|_| sweep.is_on_disk()) {
-            Some(scratch) => self.folder.salvage(sweep.resume(known))?.map(|()| scratch.map),
-            None => self.load_snapshot(sweep, known)?,
-        };
-        match resumed {
-            Some(path) if self.folder.cluster.is_first() => {
-                self.folder.options.tell(&Event::Resumed { path })
-            }
-            Some(_) => {}
-            None => sweep.restart()?,
+    /// Takes the task as far as the folder can, and returns the counts that it gave on the way.
+    pub fn resume(&mut self, stepper: &mut dyn Stepper) -> Result<&[Count], Error> {
+        self.counts = self.shelf.counts(self.stem);
+        match self.load(stepper)? {
+            Some(path) => self.tell(Event::Resumed { path }),
+            None => self.cluster.agree(stepper.restart())?,
         }
-        self.counts.truncate(sweep.counted() as usize);
-        (self.counts_saved, self.last_saved) = (self.counts.len(), Instant::now());
+        if let Keeping::OnDisk(folder) = self.keeping {
+            self.note_scratch(folder)?;
+        }
+        let standing = stepper.standing();
+        self.counts.truncate(standing.boards as usize);
+        (self.saved_counts, self.saved_steps) = (self.counts.len(), standing.steps);
+        self.saved_at = Instant::now();
         Ok(&self.counts)
     }
 
     /// Starts a sweep again whose vector turned out to be damaged.
-    pub fn recover(&mut self, sweep: &mut Sweep, fault: Fault) -> Result<(), Error> {
-        self.folder.salvage::<()>(Err(fault))?;
-        (self.counts, self.counts_saved) = (Vec::new(), 0);
-        sweep.restart()
+    pub fn recover(&mut self, stepper: &mut dyn Stepper, flaw: Flaw) -> Result<(), Error> {
+        self.shelf.salvage::<()>(Err(flaw))?;
+        (self.counts, self.saved_counts) = (Vec::new(), 0);
+        stepper.restart()
     }
 
-    /// Notes the count of the route's next board. After the last, it saves the result.
-    pub fn record(&mut self, count: &Count) -> Result<(), Error> {
-        self.counts.push(count.clone());
-        if self.counts.len() as u64 == self.route.boards() {
-            self.write_counts("result")?;
-            self.has_result = true;
+    /// Notes the value of the task's next board.
+    pub fn record(&mut self, value: &[Count]) {
+        self.counts.extend_from_slice(value);
+    }
+
+    /// When the step in hand should end.
+    pub fn pause(&self) -> Pause {
+        let due = self.saved_at.checked_add(self.settings.interval);
+        Pause { stop: Some(self.settings.stop.clone()), due }
+    }
+
+    /// Saves the task if that is due or the run is leaving it, and stops if that was asked for.
+    pub fn offer(&mut self, stepper: &mut dyn Stepper, is_leaving: bool) -> Result<(), Error> {
+        let (cluster, pause, steps) = (self.cluster, self.pause(), stepper.standing().steps);
+        let is_stop = !cluster.all(!pause.is_stop());
+        let is_due = is_leaving || !cluster.all(!pause.is_due());
+        let is_on_disk = matches!(self.keeping, Keeping::OnDisk(_));
+        if (is_due || is_on_disk) && self.saved_counts < self.counts.len() {
+            self.write(Kind::Counts, Encoder::counts(&self.counts))?;
+            self.saved_counts = self.counts.len();
         }
-        Ok(())
-    }
-
-    pub fn has_result(&self) -> bool {
-        self.has_result
-    }
-
-    /// Saves the sweep if that is due, and stops if that was asked for.
-    pub fn offer(&mut self, sweep: &mut Sweep) -> Result<(), Error> {
-        let cluster = self.folder.cluster;
-        let stop = !cluster.all(!self.stop_wanted());
-        let due = stop || !cluster.all(self.last_saved.elapsed() < self.folder.settings.interval);
-        if (due || sweep.is_on_disk()) && self.counts_saved < self.counts.len() {
-            self.write_counts("counts")?;
-            self.counts_saved = self.counts.len();
-        }
-        if due && !sweep.is_on_disk() {
-            let passes = sweep.passes();
-            cluster.agree(sweep.save(&self.path(&self.own(passes).name()), self.folder.board))?;
+        if let &Keeping::Snapshots { ranks } = self.keeping
+            && is_due
+            && steps > self.saved_steps
+        {
+            let share = |rank| Kind::Snapshot { steps, rank, ranks };
+            let path = self.shelf.path(self.stem, share(cluster.rank()));
+            let write = || record::write(&path, self.shelf.owner, &stepper.save());
+            cluster.agree((cluster.rank() < ranks).then(write).transpose())?;
             // Only now that every rank has the new one can the old ones go.
-            self.discard_snapshots(|old, _| old.ranks == cluster.ranks() && old.passes != passes)?;
-            self.last_saved = Instant::now();
+            let old = std::mem::replace(&mut self.snapshots, (0..ranks).map(share).collect());
+            self.discard(old.into_iter().filter(|it| !self.snapshots.contains(it)))?;
+            (self.saved_at, self.saved_steps) = (Instant::now(), steps);
         }
-        cluster.agree(if stop { Err(Error::Stopped) } else { Ok(()) })
-    }
-
-    pub fn stop_wanted(&self) -> bool {
-        self.folder.settings.stop_wanted()
+        cluster.agree(if is_stop { Err(Error::Stopped) } else { Ok(()) })
     }
 
     pub fn stop_if_wanted(&self) -> Result<(), Error> {
-        let stop = !self.folder.cluster.all(!self.stop_wanted());
-        self.folder.cluster.agree(if stop { Err(Error::Stopped) } else { Ok(()) })
+        let is_stop = !self.cluster.all(!self.pause().is_stop());
+        self.cluster.agree(if is_stop { Err(Error::Stopped) } else { Ok(()) })
+    }
+
+    /// Saves all that was recorded as the result.
+    pub fn finish(&self) -> Result<(), Error> {
+        self.write(Kind::Result, Encoder::counts(&self.counts))
     }
 
     /// Deletes everything but the result.
     pub fn tidy(&self) -> Result<(), Error> {
-        self.discard_snapshots(|_, _| true)?;
-        let folders =
-            [&self.folder.settings.folder].into_iter().chain(&self.folder.options.scratch);
-        let names = ["counts", "map", "map.draft", "vector"].map(|it| format!("{}{it}", self.stem));
-        let paths =
-            folders.flat_map(|folder| names.iter().map(|it| self.folder.path_in(folder, it)));
-        self.folder.cluster.on_first(|| {
-            paths.filter(|it| record::is_ours(it)).try_for_each(|it| record::discard(&it))
-        })
+        let others = [Kind::Counts, Kind::Elsewhere, Kind::Map, Kind::Vector];
+        self.discard(self.snapshots.iter().copied().chain(others))
     }
 
-    /// Loads the latest snapshot that is sound on every rank, if there is one.
-    fn load_snapshot(&self, sweep: &mut Sweep, known: u64) -> Result<Option<PathBuf>, Error> {
-        let cluster = self.folder.cluster;
-        let names = cluster.agree(self.folder.list(&self.stem))?;
-        let found = names.iter().filter_map(|name| Snapshot::parse(name));
-        let passes: Vec<u64> =
-            found.filter(|&it| it == self.own(it.passes)).map(|it| it.passes).collect();
-        let mut limit = self.route.passes();
-        loop {
-            let latest = passes.iter().copied().filter(|&passes| passes <= limit).max();
-            let candidate = cluster.least(latest.unwrap_or(0));
-            if candidate == 0 {
-                return Ok(None);
-            }
-            let path = self.path(&self.own(candidate).name());
-            let read = Reader::open(&path, self.folder.board)
-                .and_then(|it| sweep.load(it, candidate, known));
-            let preamble = cluster.agree(self.folder.salvage(read))?.flatten();
-            let preambles = cluster.gather(preamble.as_ref().map_or(&[], |it| it));
-            if preambles.iter().all(|it| !it.is_empty() && it == &preambles[0]) {
+    /// Loads the latest work that is sound on every rank, if there is any.
+    fn load(&self, stepper: &mut dyn Stepper) -> Result<Option<PathBuf>, Error> {
+        for found in self.shelf.unfinished(self.stem) {
+            let (steps, boards) = (found.steps, self.counts.len() as u64);
+            let path = match (self.keeping, found.scratch) {
+                (Keeping::OnDisk(folder), Some(scratch)) if folder == scratch => found.path,
+                (&Keeping::Snapshots { ranks }, None) if ranks == found.ranks => {
+                    let rank = self.cluster.rank() % ranks;
+                    self.shelf.path(self.stem, Kind::Snapshot { steps, rank, ranks })
+                }
+                _ => continue,
+            };
+            let file = migrate::open(&path, self.shelf.owner);
+            let loaded = file.and_then(|file| stepper.load(Saved { file, steps, boards }));
+            let tag = self.cluster.agree(self.shelf.salvage(loaded))?;
+            if self.cluster.all(Some(self.cluster.least(tag.unwrap_or(0))) == tag) {
                 return Ok(Some(path));
             }
-            limit = candidate - 1;
+        }
+        Ok(None)
+    }
+
+    /// Leaves word of a scratch folder, so that a run without it does not start again unawares.
+    fn note_scratch(&self, folder: &PathBuf) -> Result<(), Error> {
+        if let Some((_, Scratch { map, .. })) = self.shelf.elsewhere(self.stem).zip(self.scratch())
+        {
+            self.tell(Event::Damaged { path: map, cause: "is missing" });
+        }
+        let [scratch, own] = [folder, &self.settings.folder].map(|it| fs::canonicalize(it).ok());
+        match scratch.filter(|it| Some(it) != own.as_ref()) {
+            Some(path) => self.write(Kind::Elsewhere, path.to_string_lossy().as_bytes().to_vec()),
+            None => Ok(()),
         }
     }
 
-    fn read_counts(&self, name: &str, least: u64) -> Result<Vec<Count>, Error> {
-        let read = || results::read(&self.path(name), self.folder.board, self.route, least);
-        let payload =
-            self.folder.cluster.share(|| Ok(self.folder.salvage(read())?.unwrap_or_default()))?;
-        Ok(results::decode(&payload, self.route).unwrap_or_default())
+    fn write(&self, kind: Kind, payload: Vec<u8>) -> Result<(), Error> {
+        let path = self.shelf.path(self.stem, kind);
+        self.cluster.on_first(|| record::write(&path, self.shelf.owner, &[payload]))
     }
 
-    fn write_counts(&self, name: &str) -> Result<(), Error> {
-        let write = || {
-            record::write(&self.path(name), self.folder.board, &[&results::encode(&self.counts)])
+    fn discard(&self, kinds: impl Iterator<Item = Kind>) -> Result<(), Error> {
+        let path = |kind| match (kind, self.keeping) {
+            (Kind::Map | Kind::Vector, Keeping::OnDisk(folder)) => {
+                self.shelf.path_in(folder, self.stem, kind)
+            }
+            _ => self.shelf.path(self.stem, kind),
         };
-        self.folder.cluster.on_first(write)
+        let mut ours = kinds.map(path).filter(|it| record::is_ours(it));
+        self.cluster.on_first(|| ours.try_for_each(|it| record::discard(&it)))
     }
 
-    /// Clears away the snapshots that `unwanted` picks. It is also told whether each is a draft.
-    fn discard_snapshots(&self, unwanted: impl Fn(Snapshot, bool) -> bool) -> Result<(), Error> {
-        let is_unwanted = |name: &&String| {
-            let whole = name.strip_suffix(DRAFT_SUFFIX);
-            Snapshot::parse(whole.unwrap_or(name)).is_some_and(|it| unwanted(it, whole.is_some()))
-        };
-        self.folder.cluster.on_first(|| {
-            let names = self.folder.list(&self.stem)?;
-            names.iter().filter(is_unwanted).try_for_each(|name| record::discard(&self.path(name)))
-        })
-    }
-
-    fn own(&self, passes: u64) -> Snapshot {
-        Snapshot { passes, rank: self.folder.cluster.rank(), ranks: self.folder.cluster.ranks() }
-    }
-
-    fn path(&self, name: &str) -> PathBuf {
-        self.folder.path(&format!("{}{name}", self.stem))
+    fn tell(&self, event: Event) {
+        if self.cluster.is_first() {
+            self.shelf.folder.options.tell(&event);
+        }
     }
 }

@@ -1,11 +1,17 @@
-//! A run's saved work: each finished sweep, and snapshots on the way. `docs/checkpoints.md` has the
-//! format.
+//! A run's saved work: its manifests, each finished task, and snapshots on the way.
+//! `docs/internals/checkpoints.md` has the format.
+//!
+//! A [`Folder`] has a [`Shelf`] for each subject, and a run makes a [`Claim`] on one task's files.
 
 mod claim;
 mod folder;
-mod listing;
+mod manifest;
+mod migrate;
 mod names;
-mod results;
+mod shelf;
+mod upkeep;
 
-pub use claim::Claim;
-pub use folder::{Folder, Unfinished};
+pub use claim::{Claim, Keeping};
+pub use folder::Folder;
+pub use manifest::Manifest;
+pub use shelf::{Shelf, Unfinished};

@@ -1,55 +1,99 @@
-//! What the files of a folder are called.
+//! What the files of a folder are called: a subject's *prefix*, a task's *stem*, and a [`Kind`].
 
-use crate::go::sweep::{Cut, Route};
-use crate::go::table::Series;
+use std::fmt;
+
+use crate::go::Part;
+use crate::go::question::Subject;
+use crate::go::record::{DRAFT_SUFFIX, Owner};
 
 pub const PROGRAM: &str = "gridcount.";
 
-/// What the names of a series' files start with. In a table, that tells the series apart.
-pub fn prefix(series: Series, in_table: bool) -> String {
-    let (width, first, last) = (series.last.width(), series.first.length(), series.last.length());
-    match in_table {
-        false => PROGRAM.to_owned(),
-        true if first == last => format!("{PROGRAM}{width}x{last}."),
-        true => format!("{PROGRAM}{width}x{first}-{last}."),
+/// Among several subjects, it goes on with a digit, which no stem starts with.
+pub fn prefix(subject: &Subject) -> String {
+    let (Owner { width, length }, lengths) = (subject.owner(), subject.lengths());
+    match lengths.start() {
+        _ if subject.is_alone => PROGRAM.to_owned(),
+        first if first < lengths.end() => format!("{PROGRAM}{width}x{first}-{length}."),
+        _ => format!("{PROGRAM}{width}x{length}."),
     }
 }
 
-/// The rest of a name, if it is one of those that `prefix` starts and not one of a table's.
-pub fn without<'a>(prefix: &str, name: &'a str) -> Option<&'a str> {
-    name.strip_prefix(prefix).filter(|rest| !rest.starts_with(|it: char| it.is_ascii_digit()))
+/// The share that a name is of, which may go on in any way.
+pub fn part_of(name: &str) -> Option<Part> {
+    let (number, rest) = name.split_once(".part-")?.1.split_once("-of-")?;
+    let of = rest.split(|it: char| !it.is_ascii_digit()).next()?;
+    Part::new(number.parse().ok()?, of.parse().ok()?).ok()
 }
 
-/// What the names of a route's files go on with.
-pub fn stem(route: Route) -> String {
-    match route.modulus {
-        None => "exact.".to_owned(),
-        Some(modulus) if route.cut == Cut::middle(route.cut.width()) => format!("mod-{modulus}."),
-        Some(modulus) => format!("verify-{modulus}."),
-    }
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Manifest,
+    Result,
+    /// The counts that an unfinished sweep of a table has given.
+    Counts,
+    /// One rank's share.
+    Snapshot {
+        steps: u64,
+        rank: usize,
+        ranks: usize,
+    },
+    Map,
+    Vector,
+    /// Says which scratch folder has the vector.
+    Elsewhere,
+    Lock,
+    /// Of a manifest, or of any other file.
+    Draft {
+        is_manifest: bool,
+    },
 }
 
-/// One rank's vector after some passes.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Snapshot {
-    pub passes: u64,
-    pub rank: usize,
-    pub ranks: usize,
-}
+impl Kind {
+    const PLAIN: [Self; 7] = [
+        Self::Manifest,
+        Self::Result,
+        Self::Counts,
+        Self::Map,
+        Self::Vector,
+        Self::Elsewhere,
+        Self::Lock,
+    ];
 
-impl Snapshot {
-    pub fn name(self) -> String {
-        format!("pass-{}.rank-{}-of-{}.snapshot", self.passes, self.rank, self.ranks)
-    }
-
-    pub fn parse(name: &str) -> Option<Self> {
-        let (passes, rest) = name.strip_prefix("pass-")?.split_once(".rank-")?;
-        let (rank, ranks) = rest.strip_suffix(".snapshot")?.split_once("-of-")?;
-        let snapshot = Self {
-            passes: passes.parse().ok()?,
-            rank: rank.parse().ok()?,
-            ranks: ranks.parse().ok()?,
+    /// The stem and kind of a name without its prefix.
+    pub fn split(name: &str) -> Option<(&str, Self)> {
+        if let Some(rest) = name.strip_suffix(DRAFT_SUFFIX) {
+            let (stem, kind) =
+                Self::split(rest).or_else(|| Self::split(rest.rsplit_once('.')?.0))?;
+            return Some((stem, Self::Draft { is_manifest: kind == Self::Manifest }));
+        }
+        let snapshot = || {
+            let (steps, rest) = name.rsplit_once(".pass-")?.1.split_once(".rank-")?;
+            let (rank, ranks) = rest.strip_suffix(".snapshot")?.split_once("-of-")?;
+            Some(Self::Snapshot {
+                steps: steps.parse().ok().filter(|it| (1..1 << 32).contains(it))?,
+                rank: rank.parse().ok()?,
+                ranks: ranks.parse().ok()?,
+            })
         };
-        (snapshot.name() == name).then_some(snapshot)
+        let stem = |kind: Self| name.strip_suffix(&kind.to_string()).filter(|it| it.ends_with('.'));
+        Self::PLAIN.into_iter().chain(snapshot()).find_map(|kind| Some((stem(kind)?, kind)))
+    }
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Manifest => "plan",
+            Self::Result => "result",
+            Self::Counts => "counts",
+            Self::Snapshot { steps, rank, ranks } => {
+                return write!(f, "pass-{steps}.rank-{rank}-of-{ranks}.snapshot");
+            }
+            Self::Map => "map",
+            Self::Vector => "vector",
+            Self::Elsewhere => "elsewhere",
+            Self::Lock => "lock",
+            Self::Draft { .. } => "draft",
+        })
     }
 }

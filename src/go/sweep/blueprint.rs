@@ -3,7 +3,6 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use super::arithmetic::Entry;
 use super::ending::{BATCH_LINES, most_stones};
 use super::geometry::{Geometry, Layout};
 use super::route::{Ending, HalfTurns, Route};
@@ -107,6 +106,15 @@ impl Blueprint {
         self.geometry.layout
     }
 
+    /// Whether its engine can take a route in this layout.
+    pub fn serves(&self, route: Route, layout: Layout) -> bool {
+        (route.cut, layout) == (self.geometry.cut, self.layout())
+            && layout.entry.holds(route.modulus)
+            && route.most_planes() <= self.planes
+            && route.half_turns() <= self.half_turns
+            && (self.joins || route.ending == Ending::Close)
+    }
+
     pub fn states(&self) -> u64 {
         self.geometry.states()
     }
@@ -162,21 +170,9 @@ impl Blueprint {
         self.sweep_work(route, route.passes()) + endings
     }
 
-    /// The time of a line of work, where a line of digits on a narrow board takes 1.
-    pub fn pace(&self, route: Route) -> f64 {
-        let arithmetic = match self.layout().entry {
-            Entry::Bits64 if route.modulus.is_none() => 1.0,
-            Entry::Bits64 => 1.8,
-            Entry::Bits32 => 1.3,
-            Entry::Bits16 => 1.55,
-        };
-        // Wider halves have more steps, and leave the caches sooner.
-        arithmetic * 1.12f64.powi((route.cut.width() as i32 - 10).max(0))
-    }
-
-    /// The work of building the engine, at a pace of 1: its tables, and the system's fresh pages.
-    pub fn building_work(&self) -> f64 {
-        20.0 * self.geometry.table_steps + self.geometry.slab_lines * self.planes as f64
+    /// What building the engine takes: the steps of its tables, and the system's fresh lines.
+    pub fn building_work(&self) -> (f64, f64) {
+        (self.geometry.table_steps, self.geometry.slab_lines * self.planes as f64)
     }
 
     pub(super) fn sweep_work(&self, route: Route, passes: u64) -> f64 {

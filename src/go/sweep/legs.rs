@@ -1,23 +1,19 @@
 //! One sweep, from the empty board to its counts, a leg at a time.
 
-use std::path::Path;
-
 use dashu_int::{IBig, UBig};
 
 use super::Engine;
 use super::blueprint::rough_sum;
-use super::migration::{FIRST_CURRENT_FORMAT, Migration};
-use super::route::{Ending, Leg, Position, Route};
-use super::snapshot::{Label, Preamble};
+use super::route::{Leg, Position, Route};
+use super::severing::Severing;
+use super::snapshot::{Mark, Preamble};
 use super::tables::digit_bits;
-use super::vector::{Disk, Rounds, Scratch, Slab, Traversal};
+use super::vector::{Disk, Rounds, Scratch, Slab, Traversal, bring_in};
 use super::worker::Course;
-use crate::go::record::{self, Fault, Reader};
-use crate::go::{Board, Error};
+use crate::go::Error;
+use crate::go::record::Flaw;
+use crate::go::stepper::{Pause, Payload, Saved, Standing, Stepper, Value};
 use crate::{Count, Job};
-
-/// A table may end its boards in another way now, or have lost the counts that came before.
-const OFF_ROUTE: &str = "is not on this run's way";
 
 /// An engine on its way along a route.
 pub struct Sweep<'e, 'a> {
@@ -29,8 +25,7 @@ pub struct Sweep<'e, 'a> {
 }
 
 impl<'e, 'a> Sweep<'e, 'a> {
-    /// A sweep that has made no pass. A vector on disk needs `scratch`, and then a call of
-    /// [`resume`](Self::resume) or [`restart`](Self::restart).
+    /// A vector on disk needs `scratch`. It is saved as it goes, and takes no snapshots.
     pub fn start(
         engine: &'e mut Engine<'a>,
         route: Route,
@@ -38,17 +33,12 @@ impl<'e, 'a> Sweep<'e, 'a> {
     ) -> Result<Self, Error> {
         let Engine { blueprint, tables, .. } = engine;
         let layout = blueprint.layout();
-        assert!(route.cut == tables.cut && layout.entry.holds(route.modulus));
-        assert!(
-            route.most_planes() <= blueprint.planes
-                && route.half_turns() <= blueprint.half_turns
-                && (blueprint.joins || route.ending == Ending::Close)
-        );
+        assert!(blueprint.serves(route, layout));
         if route.modulus.is_none() && digit_bits(route.cut.width()) > tables.safe_digit_bits {
             return Err(Error::CheckFailed("the digits of this width could overflow"));
         }
         let open = || {
-            let preamble = Preamble { layout, resting: Position::START.resting }.encode();
+            let preamble = Preamble::new(layout, Position::START.resting).encode();
             let scratch = scratch.expect("only a run with a scratch folder plans for the disk");
             Disk::open(scratch, tables, blueprint.planes, &preamble)
         };
@@ -56,42 +46,19 @@ impl<'e, 'a> Sweep<'e, 'a> {
         Ok(Self { engine, route, position: Position::START, disk })
     }
 
-    pub fn passes(&self) -> u64 {
-        self.position.passes
-    }
-
-    /// How many of the route's boards are behind it.
-    pub fn counted(&self) -> u64 {
-        self.position.counted
-    }
-
+    #[cfg(test)]
     pub fn is_done(&self) -> bool {
         self.route.next(self.position).is_none()
     }
+}
 
-    /// The share of [`Blueprint::work`] that is behind it.
-    pub fn work_done(&self) -> f64 {
-        let (blueprint, route) = (&self.engine.blueprint, self.route);
-        let at = |at: Position| {
-            let lengths = route.shortest..=route.shortest + at.counted - 1;
-            blueprint.sweep_work(route, at.passes)
-                + rough_sum(lengths, |it| blueprint.ending_work(route, it))
-        };
-        let next = route.next(self.position).map_or(self.position, |(_, to)| to);
-        let rounds = self.disk.as_ref().map_or(0, |disk| disk.rounds_done([self.position, next]));
-        at(self.position)
-            + (at(next) - at(self.position)) * rounds as f64 / blueprint.layout().owners as f64
-    }
-
-    /// Goes a pass or two further, and returns the count of a board if one ends on the way. A vector
-    /// on disk is saved as it goes, and stops early once `stop` says so. After a fault, the sweep
-    /// can only start again.
-    pub fn advance(&mut self, job: &Job, stop: &dyn Fn() -> bool) -> Result<Option<Count>, Fault> {
+impl Stepper for Sweep<'_, '_> {
+    /// Goes a pass or two further. A vector on disk stops on the way if it is asked to.
+    fn advance(&mut self, job: &Job, pause: &Pause) -> Result<Option<Value>, Flaw> {
         let Self { route, position: from, .. } = *self;
         let Some((leg, to)) = route.next(from) else { return Ok(None) };
         let Engine { blueprint, cluster, threads, tables, worker, resident } = &mut *self.engine;
-        let format = self.disk.as_ref().map_or(record::VERSION, |it| it.begun_in([from, to]));
-        let course = &Course { blueprint, tables, route, from, to, format, job };
+        let course = &Course { blueprint, tables, route, from, to, job };
         let [planes, planes_after] = course.planes();
         let share = match (resident, &mut self.disk, leg) {
             (Some(vector), _, Leg::Visit(visit)) => {
@@ -111,13 +78,8 @@ impl<'e, 'a> Sweep<'e, 'a> {
                 let planes = [planes, if goes_on { planes_after } else { 0 }];
                 disk.traverse(
                     tables,
-                    Traversal { leg: [from, to], rounds, planes, stop },
-                    |owner, placement, formats, lines| {
-                        for index in
-                            (0..formats.len()).filter(|&it| formats[it] < FIRST_CURRENT_FORMAT)
-                        {
-                            Migration { tables, route, at: from }.apply(placement, index, lines);
-                        }
+                    Traversal { leg: [from, to], rounds, planes, stop: &|| pause.is_stop() },
+                    |owner, placement, lines| {
                         let share = threads.run(|| match leg {
                             Leg::Visit(visit) => worker.visit(
                                 course,
@@ -135,74 +97,67 @@ impl<'e, 'a> Sweep<'e, 'a> {
         };
         cluster.agree(job.check().map_err(Error::from))?;
         self.position = to;
-        Ok((to.counted > from.counted).then(|| total(cluster.sum(&share), route)).transpose()?)
+        let count = (to.counted > from.counted).then(|| total(cluster.sum(&share), route));
+        Ok(count.transpose()?.map(|count| vec![count]))
     }
 
-    /// Goes back to the empty board.
-    pub fn restart(&mut self) -> Result<(), Error> {
+    fn standing(&self) -> Standing {
+        Standing { steps: self.position.passes, boards: self.position.counted }
+    }
+
+    fn work_done(&self) -> f64 {
+        let (blueprint, route) = (&self.engine.blueprint, self.route);
+        let at = |at: Position| {
+            let lengths = route.shortest..=route.shortest + at.counted - 1;
+            blueprint.sweep_work(route, at.passes)
+                + rough_sum(lengths, |it| blueprint.ending_work(route, it))
+        };
+        let next = route.next(self.position).map_or(self.position, |(_, to)| to);
+        let rounds = self.disk.as_ref().map_or(0, |disk| disk.rounds_done([self.position, next]));
+        at(self.position)
+            + (at(next) - at(self.position)) * rounds as f64 / blueprint.layout().owners as f64
+    }
+
+    fn restart(&mut self) -> Result<(), Error> {
         self.position = Position::START;
         self.disk.as_mut().map_or(Ok(()), Disk::reset)
     }
 
-    /// Whether all its work is saved as it goes, so that it needs no snapshot.
-    pub fn is_on_disk(&self) -> bool {
-        self.disk.is_some()
-    }
-
-    /// Goes on from where a vector on disk was left, given that the first `known` counts are known.
-    pub fn resume(&mut self, known: u64) -> Result<(), Fault> {
-        let disk = self.disk.as_mut().ok_or(Fault::Missing)?;
-        let ([from, to], route) = (disk.resume()?, self.route);
-        let reached =
-            route.resume(from.passes, from.resting, from.counted).unwrap_or(Position::START);
-        if reached != from || known < from.counted || route.next(from).is_none_or(|it| it.1 != to) {
-            return Err(Fault::damaged(disk.map_path(), OFF_ROUTE));
-        }
-        self.position = from;
-        Ok(())
-    }
-
-    /// Writes this rank's share of a vector in memory.
-    pub fn save(&mut self, path: &Path, board: Board) -> Result<(), Error> {
+    /// This rank's share of the vector.
+    fn save(&mut self) -> Payload<'_> {
         let Position { passes, resting, .. } = self.position;
-        let preamble = Preamble { layout: self.engine.blueprint.layout(), resting };
-        let Some(vector) = &mut self.engine.resident else { return Ok(()) };
-        let (preamble, pieces) =
-            (preamble.encode(), vector.pieces(resting, self.route.planes(passes, resting)));
-        let pieces = pieces.into_iter().map(|it| &*it);
-        record::write(path, board, &[&preamble[..]].into_iter().chain(pieces).collect::<Vec<_>>())
+        let preamble = Preamble::new(self.engine.blueprint.layout(), resting).encode().to_vec();
+        let planes = self.route.planes(passes, resting);
+        let pieces = self.engine.resident.iter_mut().flat_map(|it| it.pieces(resting, planes));
+        [preamble.into()].into_iter().chain(pieces.map(|it| (&*it).into())).collect()
     }
 
-    /// Goes on from a snapshot after `passes` passes, given that the first `known` counts are known.
-    /// Returns what all ranks must have in common, unless the snapshot has another layout.
-    pub fn load(
-        &mut self,
-        mut reader: Reader,
-        passes: u64,
-        known: u64,
-    ) -> Result<Option<[u8; 8]>, Fault> {
-        let Engine { blueprint, cluster, tables, resident, worker, .. } = &mut *self.engine;
-        let label = Label { modulus: self.route.modulus, passes, ranks: cluster.ranks() };
-        let preamble = Preamble::decode(&Preamble::read(&mut reader)?, label);
-        let preamble = preamble.ok_or_else(|| reader.damaged("has a damaged header"))?;
-        let Some(vector) = resident.as_mut().filter(|_| preamble.layout == blueprint.layout())
-        else {
-            return Ok(None);
-        };
-        let position = self.route.resume(passes, preamble.resting, known);
-        let position = position.ok_or_else(|| reader.damaged(OFF_ROUTE))?;
-        let planes = self.route.planes(passes, preamble.resting);
-        worker.dirty_planes = worker.dirty_planes.max(planes);
-        let format = reader.version;
-        vector.pieces(position.resting, planes).into_iter().try_for_each(|it| reader.read(it))?;
-        reader.finish(&mut [])?;
-        if format < FIRST_CURRENT_FORMAT {
-            let Slab { placement, lines, .. } = vector.slab(position.resting);
-            let migration = Migration { tables, route: self.route, at: position };
-            (0..placement.len()).for_each(|index| migration.apply(placement, index, lines));
+    fn load(&mut self, Saved { mut file, steps, boards }: Saved) -> Result<u64, Flaw> {
+        let Engine { blueprint, tables, threads, resident, worker, .. } = &mut *self.engine;
+        let route = self.route;
+        let head = if self.disk.is_some() { file.rest()? } else { file.take(8)? };
+        let mark = Mark::decode(&head, steps, route.modulus);
+        let mark = mark.filter(|it| it.layout == blueprint.layout());
+        let at = mark.and_then(|it| it.on(route, boards));
+        let at = at.ok_or_else(|| file.damaged("does not go with the other saved work"))?;
+        if let Some(disk) = &mut self.disk {
+            disk.resume(&head)?;
+        } else if let Some(vector) = resident {
+            let planes = route.planes_at(at);
+            let Slab { placement, lines, .. } = vector.slab(at.resting);
+            // On a machine with several sockets, a page lies near the thread that touches it first.
+            threads.run(|| bring_in(&mut lines[..planes * placement.plane_len], &Job::new()));
+            worker.dirty_planes = worker.dirty_planes.max(planes);
+            placement.pieces(planes, lines).into_iter().try_for_each(|it| file.read(it))?;
+            file.finish()?;
+            let preamble = head.first_chunk().and_then(|&it| Preamble::decode(it, route.modulus));
+            if preamble.is_some_and(|it| it.has_whole_blocks) {
+                let severing = Severing { tables, route, at };
+                (0..placement.len()).for_each(|index| severing.apply(placement, index, lines));
+            }
         }
-        self.position = position;
-        Ok(Some(preamble.encode()))
+        self.position = at;
+        Ok(at.resting as u64)
     }
 }
 

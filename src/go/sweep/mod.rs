@@ -8,9 +8,9 @@ mod blueprint;
 mod ending;
 mod geometry;
 mod legs;
-mod migration;
 mod passes;
 mod route;
+mod severing;
 mod snapshot;
 mod tables;
 mod vector;
@@ -30,7 +30,7 @@ pub use geometry::{Geometry, Layout, level_states};
 pub use legs::Sweep;
 use passes::Sweeper;
 pub use route::{Ending, Route};
-pub use snapshot::{Label, Preamble};
+pub use snapshot::{Mark, Preamble};
 pub use tables::Cut;
 use tables::Tables;
 use vector::Resident;
@@ -69,10 +69,5 @@ impl<'a> Engine<'a> {
             Ok(Self { blueprint: blueprint.clone(), cluster, threads, tables, worker, resident })
         };
         cluster.agree(build())
-    }
-
-    /// Other work that is to keep within the engine's memory.
-    pub fn on_its_threads<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
-        self.threads.run(work)
     }
 }

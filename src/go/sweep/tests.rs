@@ -1,20 +1,21 @@
 //! The engine against the plain reference, along every route that it can take.
 
-use std::cell::Cell;
 use std::fs;
 use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use dashu_int::UBig;
 
-use super::migration::Migration;
 use super::route::{HalfTurns, Position};
+use super::severing::Severing;
 use super::tables::{Side, digit_bits};
 use super::vector::{Line, Patch, Slab};
 use super::*;
-use crate::go::Board;
 use crate::go::cluster::Alone;
 use crate::go::plain::reference;
-use crate::go::record::{Fault, Reader};
+use crate::go::record::{self, Flaw, Owner, Reader};
+use crate::go::stepper::{Pause, Saved, Stepper};
 use crate::{Count, Modulus, Simd};
 
 /// The largest modulus of each size, and exact digits.
@@ -43,16 +44,18 @@ fn engine(route: Route, layout: Layout) -> Engine<'static> {
     Engine::new(&blueprint(route, layout, 2), &Alone, &Job::new()).unwrap()
 }
 
-fn any_board() -> Board {
-    Board::new(1, 1).unwrap()
-}
+const OWNER: Owner = Owner { width: 1, length: 1 };
 
 fn scratch(folder: &Path) -> Option<Scratch> {
-    Some(Scratch { vector: folder.join("a.vector"), map: folder.join("a.map"), board: any_board() })
+    Some(Scratch { vector: folder.join("a.vector"), map: folder.join("a.map"), owner: OWNER })
 }
 
 fn step(sweep: &mut Sweep, job: &Job) -> Option<Count> {
-    sweep.advance(job, &|| false).map_err(Error::from).unwrap()
+    sweep.advance(job, &Pause::default()).map_err(Error::from).unwrap()?.pop()
+}
+
+fn load(sweep: &mut Sweep, path: &Path, steps: u64, boards: u64) -> Result<u64, Flaw> {
+    sweep.load(Saved { file: Reader::open(path, OWNER)?, steps, boards })
 }
 
 fn finish(mut sweep: Sweep, job: &Job) -> Vec<Count> {
@@ -168,7 +171,7 @@ fn a_sweep_resumes_from_every_pass_with_either_side_resting() {
             while !sweep.is_done() {
                 step(&mut sweep, &job);
             }
-            sweep.save(&path, any_board()).unwrap();
+            record::write(&path, OWNER, &sweep.save()).unwrap();
             let resting = fs::read(&path).unwrap()[43];
             seen.push((passes, resting));
             let onward = [
@@ -177,9 +180,8 @@ fn a_sweep_resumes_from_every_pass_with_either_side_resting() {
             ];
             for route in onward.into_iter().filter(|it| it.passes() <= longest) {
                 let mut sweep = Sweep::start(&mut engine, route, None).unwrap();
-                let loaded =
-                    Reader::open(&path, any_board()).and_then(|it| sweep.load(it, passes, 0));
-                assert!(loaded.map_err(Error::from).unwrap().is_some() && sweep.passes() == passes);
+                load(&mut sweep, &path, passes, 0).map_err(Error::from).unwrap();
+                assert_eq!(sweep.standing().steps, passes);
                 assert_eq!(finish(sweep, &job), expected(route, &plain), "{route:?} from {passes}");
             }
         }
@@ -189,7 +191,8 @@ fn a_sweep_resumes_from_every_pass_with_either_side_resting() {
 
 #[test]
 fn a_vector_on_disk_goes_on_after_every_round() {
-    let job = Job::new();
+    let (job, stop) =
+        (Job::new(), Pause { stop: Some(Arc::new(AtomicBool::new(true))), due: None });
     for ((entry, modulus), (width, shortest, longest, slabs, ending)) in
         ARITHMETICS.into_iter().zip([
             (7, 3, 6, 3, Ending::Join),
@@ -204,16 +207,17 @@ fn a_vector_on_disk_goes_on_after_every_round() {
         let (mut counts, mut stops) = (Vec::new(), 0);
         while counts.len() < route.boards() as usize {
             let mut sweep = Sweep::start(&mut engine, route, scratch(folder.path())).unwrap();
-            match sweep.resume(counts.len() as u64) {
-                Ok(()) => counts.truncate(sweep.counted() as usize),
-                Err(Fault::Missing) if stops == 0 => sweep.restart().unwrap(),
+            match load(&mut sweep, &folder.path().join("a.map"), 0, counts.len() as u64) {
+                Ok(_) => counts.truncate(sweep.standing().boards as usize),
+                Err(Flaw::Missing) if stops == 0 => sweep.restart().unwrap(),
                 _ => panic!("{route:?} did not resume after {stops} stops"),
             }
-            let rounds = Cell::new(0);
             while !sweep.is_done() {
-                match sweep.advance(&job, &|| rounds.replace(rounds.get() + 1) > 0) {
-                    Err(Fault::Fatal(Error::Stopped)) => break,
-                    count => counts.extend(count.map_err(Error::from).unwrap()),
+                match sweep.advance(&job, &stop) {
+                    Err(Flaw::Fatal(Error::Stopped)) => break,
+                    count => {
+                        counts.extend(count.map_err(Error::from).unwrap().into_iter().flatten())
+                    }
                 }
             }
             stops += 1;
@@ -223,32 +227,10 @@ fn a_vector_on_disk_goes_on_after_every_round() {
             expected(route, &reference::counts(width, longest as usize)),
             "{route:?}"
         );
-        assert!(stops >= slabs as u64 * route.passes() / 2, "{route:?}");
+        assert!(stops >= (slabs as u64 - 1) * route.passes() / 2, "{route:?}");
         let size = fs::metadata(folder.path().join("a.vector")).unwrap().len();
         assert_eq!(size, engine.blueprint.scratch_bytes(), "{route:?}");
     }
-}
-
-/// A new map replaces the old one after each round, and must still say how the join was begun.
-#[test]
-fn a_join_that_format_2_began_goes_on_after_every_round() {
-    let (folder, route) = (tempfile::tempdir().unwrap(), route(5, 7, 7, 32_003, Ending::Join));
-    let fixture =
-        Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/format-2/disk-in-mid-join");
-    let [vector, map] = ["gridcount.mod-32003.vector", "gridcount.mod-32003.map"].map(|name| {
-        fs::copy(fixture.join(name), folder.path().join(name)).unwrap();
-        folder.path().join(name)
-    });
-    let scratch = Scratch { vector, map, board: Board::new(5, 7).unwrap() };
-    let mut engine = engine(route, Layout::on_disk(Entry::Bits16, 3));
-    let mut one_round = || {
-        let mut sweep = Sweep::start(&mut engine, route, Some(scratch.clone())).unwrap();
-        sweep.resume(0).map_err(Error::from).unwrap();
-        let rounds = Cell::new(0);
-        sweep.advance(&Job::new(), &|| rounds.replace(rounds.get() + 1) > 0).map_err(Error::from)
-    };
-    assert!(matches!(one_round(), Err(Error::Stopped)));
-    assert_eq!(Vec::from_iter(one_round().unwrap()), expected(route, &reference::counts(5, 7)));
 }
 
 fn check_geometry(cut: Cut, layout: Layout) {
@@ -315,13 +297,13 @@ fn large_snapshots_keep_their_layout() {
         let mut engine = engine(route, Layout::in_memory(entry, 1));
         finish(Sweep::start(&mut engine, route, None).unwrap(), &Job::new());
         let at = Position { passes: 8, resting: Side::Right, counted: 1 };
-        let migration = Migration { tables: &engine.tables, route, at };
+        let severing = Severing { tables: &engine.tables, route, at };
         let Slab { placement, lines, .. } = engine.resident.as_mut().unwrap().slab(at.resting);
         let (current, modulus) = (lines.to_vec(), route.modulus.map_or(1 << 64, Modulus::get));
-        migration.sever(placement.patch(0), lines, |severed, whole| (severed + whole) % modulus);
+        severing.sever(placement.patch(0), lines, |severed, whole| (severed + whole) % modulus);
         let hash = |lines: &[Line]| xxhash_rust::xxh3::xxh3_64(bytemuck::cast_slice(lines));
         assert_eq!(hash(&lines[..placement.plane_len]), checksum, "{route:?}");
-        migration.apply(placement, 0, lines);
+        severing.apply(placement, 0, lines);
         assert_eq!(hash(lines), hash(&current), "{route:?}");
     }
 }

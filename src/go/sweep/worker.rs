@@ -7,7 +7,6 @@ use dashu_int::IBig;
 use super::arithmetic::Numbers;
 use super::blueprint::Blueprint;
 use super::ending::{Close, Join, Joining};
-use super::migration;
 use super::passes::{Stretch, Sweeper};
 use super::route::{Ending, Position, Route, Visit};
 use super::tables::{Side, Tables, digit_bits};
@@ -32,8 +31,6 @@ pub struct Course<'a> {
     pub route: Route,
     pub from: Position,
     pub to: Position,
-    /// The checkpoint format that the leg was begun in. Its shares of a count must be cut alike.
-    pub format: u32,
     pub job: &'a Job,
 }
 
@@ -109,7 +106,6 @@ impl Worker {
             numbers: course.numbers(),
             entry_bits: route.joined_bits(length),
             turned: length.is_multiple_of(2),
-            halved: migration::halves_join(course.format, route.cut, length),
             in_lanes,
             threads: blueprint.threads(),
             job,

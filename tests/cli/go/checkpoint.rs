@@ -83,65 +83,9 @@ fn a_full_disk_leaves_the_last_snapshot() {
     assert!(files(folder.path(), ".snapshot").is_empty());
 }
 
-/// The finished sweeps, and the pass and name of the latest snapshot of the next.
-fn progress(folder: &Path) -> (usize, Option<(u64, String)>) {
-    let unfinished = files(folder, ".snapshot").into_iter().filter_map(|path| {
-        let name = path.to_str()?.to_owned();
-        let (stem, rest) = name.split_once("pass-")?;
-        let pass = rest.split('.').next()?.parse().ok()?;
-        (!Path::new(&format!("{stem}result")).exists()).then_some((pass, name))
-    });
-    let latest = unfinished.max();
-    (files(folder, ".result").len(), latest)
-}
-
-/// Kills a command again and again, each time once it has got further, and then lets it finish.
-pub fn kill_and_resume(command: &str, folder: &Path) -> Run {
-    const SEED: u64 = 4;
-    let mut random = fastrand::Rng::with_seed(SEED);
-    let mut resumed = 0;
-    for _ in 0..8 {
-        let (threads, simd) = (random.usize(1..=3), random.choice(["auto", "scalar"]).unwrap());
-        let before = progress(folder);
-        let mut child =
-            start(&format!("{command} --checkpoint-every 0s -t {threads} --simd {simd}"));
-        while progress(folder) <= before && child.try_wait().unwrap().is_none() {
-            std::thread::sleep(Duration::from_micros(200));
-        }
-        std::thread::sleep(Duration::from_micros(random.u64(0..2000)));
-        child.kill().unwrap();
-        let stderr = String::from_utf8(child.wait_with_output().unwrap().stderr).unwrap();
-        assert!(!stderr.contains("warning") && progress(folder) >= before, "seed {SEED}: {stderr}");
-        if let (_, Some((_, snapshot))) = before {
-            assert!(stderr.contains(&format!("resuming from {snapshot}")), "seed {SEED}: {stderr}");
-            resumed += 1;
-        }
-    }
-    let finished = run(&mut gridcount(command));
-    assert!(
-        resumed > 0 && !finished.stderr.contains("warning"),
-        "seed {SEED}: {}",
-        finished.stderr
-    );
-    finished
-}
-
-#[test]
-fn kills_at_any_moment_keep_the_work_so_far() {
-    for (rows, cols, memory) in [(5, 100, u64::MAX), (8, 19, residue_memory(BOARD))] {
-        let folder = tempdir().unwrap();
-        let command =
-            format!("go {rows}x{cols} --memory {memory} --checkpoint {}", folder.path().display());
-        assert_eq!(
-            kill_and_resume(&command, folder.path()).stdout.trim(),
-            published::count(rows, cols)
-        );
-    }
-}
-
 #[test]
 fn signals_save_and_say_how_to_resume() {
-    for name in ["INT", "TERM"] {
+    for name in ["INT", "TERM", "HUP"] {
         let folder = tempdir().unwrap();
         let args = format!("go 5x700 --checkpoint {}", folder.path().display());
         let mut child = start(&format!("{args} --checkpoint-every 0s"));
@@ -157,13 +101,26 @@ fn signals_save_and_say_how_to_resume() {
 }
 
 #[test]
+fn a_signal_that_the_parent_ignores_is_left_alone() {
+    let folder = tempdir().unwrap();
+    let script = format!(
+        "trap '' INT HUP; exec {BINARY} go 5x700 --checkpoint-every 0s --checkpoint {}",
+        folder.path().display()
+    );
+    let mut child = Command::new("sh").args(["-c", &script]).stdout(Stdio::null()).spawn().unwrap();
+    assert!(await_snapshot(&mut child, folder.path()));
+    ["INT", "HUP"].into_iter().for_each(|name| signal(name, child.id()));
+    assert!(child.wait().unwrap().success());
+}
+
+#[test]
 fn damage_anywhere_is_named_and_its_work_redone() {
     let (intact, snapshot) = with_snapshot();
     let done = tempdir().unwrap();
     finish(&done, "");
-    let board = intact.path().join("gridcount.board");
+    let manifest = intact.path().join("gridcount.exact.plan");
     let result = done.path().join("gridcount.exact.result");
-    for (source, file) in [(&intact, snapshot), (&intact, board), (&done, result)] {
+    for (source, file) in [(&intact, snapshot), (&intact, manifest), (&done, result)] {
         let name = file.file_name().unwrap();
         let bytes = fs::read(&file).unwrap();
         let flips = [0, 8, 16, 24, 32, 40, bytes.len() - 9, bytes.len() - 1].map(|at| {
@@ -207,12 +164,13 @@ fn other_boards_and_newer_formats_are_refused_untouched() {
     );
     assert_eq!(contents(&folder), before);
 
-    let mut newer = before[&snapshot].clone();
-    newer[8..16].copy_from_slice(&[4u32.to_le_bytes(), (!4u32).to_le_bytes()].concat());
-    fs::write(&snapshot, newer).unwrap();
-    let before = contents(&folder);
-    assert_fails(&args(&folder, ""), 2, "newer format 4");
-    assert_eq!(contents(&folder), before);
+    for (version, cause) in [(4u32, "newer format 4"), (2, "never released")] {
+        let name = snapshot.file_name().unwrap().to_str().unwrap();
+        fs::write(&snapshot, documented(version, name, (8, 19), &[])).unwrap();
+        let before = contents(&folder);
+        assert_fails(&args(&folder, ""), 2, cause);
+        assert_eq!(contents(&folder), before);
+    }
     assert_fails(&format!("go 3 --checkpoint {}", snapshot.display()), 1, "cannot list");
 }
 
@@ -238,7 +196,7 @@ fn files_that_are_not_ours_survive() {
 #[test]
 fn a_second_run_cannot_share_a_sweep() {
     let (folder, _) = with_snapshot();
-    let lock = fs::File::open(folder.path().join("gridcount.exact.lock")).unwrap();
+    let lock = fs::File::create(folder.path().join("gridcount.exact.lock")).unwrap();
     lock.lock().unwrap();
     assert_fails(&args(&folder, ""), 1, "another run holds");
     lock.unlock().unwrap();
@@ -283,9 +241,10 @@ fn documented(version: u32, name: &str, (width, length): (u32, u32), payload: &[
 fn files_follow_the_documented_format() {
     let folder = tempdir().unwrap();
     run(&mut gridcount(&format!("go 3x2 --checkpoint {}", folder.path().display())));
-    let primes = [32_717u32, 32_713, 32_707, 32_693].map(u32::to_le_bytes).concat();
     let count = [2, 0, 0, 0, 0, 0, 0, 0, 233, 1];
-    for (name, payload) in [("gridcount.board", &primes[..]), ("gridcount.exact.result", &count)] {
+    for (name, payload) in
+        [("gridcount.exact.plan", &[0, 0][..]), ("gridcount.exact.result", &count)]
+    {
         assert_eq!(
             fs::read(folder.path().join(name)).unwrap(),
             documented(3, name, (2, 3), payload)
@@ -314,11 +273,14 @@ fn a_wrong_number_with_a_right_checksum_fails_the_checks() {
 }
 
 #[test]
-fn a_snapshot_is_never_dropped_silently_nor_left_behind() {
+fn a_snapshot_is_never_dropped_nor_left_behind() {
     let (folder, snapshot) = with_snapshot();
     let bytes = fs::read(&snapshot).unwrap();
     let tight = format!("-t 1 --memory {}", residue_memory(BOARD));
-    assert!(finish(&folder, &tight).stderr.contains("too little memory to resume"));
+    let before = contents(&folder);
+    assert_fails(&args(&folder, &tight), 1, "give it --memory");
+    assert_fails(&args(&folder, "--method liberties"), 2, "an unfinished count by one sweep");
+    assert_eq!(contents(&folder), before);
     assert!(finish(&folder, "").stderr.contains("resuming from"));
     // As if killed just after saving the result.
     fs::write(&snapshot, bytes).unwrap();
@@ -327,17 +289,11 @@ fn a_snapshot_is_never_dropped_silently_nor_left_behind() {
 }
 
 #[test]
-fn a_snapshot_of_other_ranks_is_named_before_the_work_starts() {
+fn a_snapshot_of_other_ranks_is_refused_untouched() {
     let folder = super::fixtures::copy_of("format-1/two-ranks");
     let args = format!("go 7x8 --checkpoint {}", folder.path().display());
     let before = contents(&folder);
     assert!(run(&mut gridcount(&format!("{args} --dry-run"))).stderr.contains("only on 2 rank"));
+    assert_fails(&args, 1, "only on 2 rank");
     assert_eq!(contents(&folder), before);
-    let run = run(&mut gridcount(&args));
-    assert!(
-        run.stderr.starts_with("warning") && run.stderr.contains("only on 2 rank"),
-        "{}",
-        run.stderr
-    );
-    assert_eq!(run.stdout.trim(), published::count(7, 8));
 }

@@ -23,6 +23,7 @@ fn zero_counts(folder: &Path, ending: &str) {
     for path in files(folder, ending) {
         let mut bytes = fs::read(&path).unwrap();
         bytes.truncate(bytes.len() - 8);
+        // A preamble, or the length of a count.
         let preamble = if bytes[8] == 1 { 0 } else { 8 };
         bytes[40 + preamble..].fill(0);
         let name = path.file_name().unwrap().as_encoded_bytes();
@@ -58,14 +59,12 @@ fn snapshots_of_format_1_are_used() {
 }
 
 #[test]
-fn snapshots_and_vectors_of_later_formats_are_used() {
+fn snapshots_and_vectors_of_format_3_are_used() {
     assert_resumes("format-3/exact", "5x22", go);
-    assert_resumes("format-2/exact", "5x22", go);
-    assert_resumes("format-2/modulus-15-bits", "7x8 --modulus 32003", go);
+    assert_resumes("format-3/modulus-15-bits", "7x8 --modulus 32003", go);
     for (fixture, args, folder, ending) in [
-        ("format-2/table", "table 5..10 --rows 5 --format bfile", "--checkpoint", ".snapshot"),
-        ("format-2/disk", "6x8 --modulus 32003", "--scratch", ".vector"),
-        ("format-2/disk-in-mid-join", "5x7 --modulus 32003", "--scratch", ".vector"),
+        ("format-3/table", "table 5..10 --rows 5 --format bfile", "--checkpoint", ".snapshot"),
+        ("format-3/disk-in-mid-join", "5x7 --modulus 32003", "--checkpoint", ".vector"),
         ("format-3/disk-in-mid-join", "5x7 --modulus 32003", "--scratch", ".vector"),
     ] {
         let resume = |copy: &TempDir| go(&format!("{args} {folder} {}", copy.path().display()));
@@ -90,6 +89,7 @@ fn results_and_snapshots_that_go_into_a_check_are_used() {
     for (fixture, board, ending, cause) in [
         ("format-1/parts", "6x10", ".result", "the spare"),
         ("format-1/parts", "6x10", ".snapshot", "the spare"),
+        ("format-3/parts", "6x10", ".result", "the spare"),
         ("format-1/verify", "5x6 --verify", ".result", "independent route"),
         ("format-1/verify", "5x6 --verify", ".snapshot", "independent route"),
     ] {

@@ -44,3 +44,30 @@ fn threads_give_way_before_a_count_is_refused() {
     }
     assert_eq!(shell("ulimit -v 1000000; gridcount go 5 -t 32").stdout, "414295148741\n");
 }
+
+#[test]
+fn a_higher_ulimit_leaves_more_and_every_command_ends_in_words() {
+    for kind in ["-v", "-d"] {
+        let mut available = 0;
+        for limit in [40_000, 100_000, 900_000, 1_150_000] {
+            let plan =
+                shell(&format!("ulimit {kind} {limit}; gridcount go 1 --dry-run --format json"))
+                    .stdout;
+            let more = serde_json::from_str::<serde_json::Value>(&plan).unwrap()["available_bytes"]
+                .as_u64()
+                .unwrap();
+            assert!(
+                more > available && more + (32 << 20) > limit << 10,
+                "ulimit {kind} {limit}: {plan}"
+            );
+            available = more;
+        }
+        for command in
+            ["go 13 --modulus 7 --method sweep", "lattice 3e7 3e7 -t 2", "lattice 9 9 -t 64"]
+        {
+            let run = shell(&format!("ulimit {kind} 30000; gridcount {command}"));
+            let is_told = run.stderr.starts_with("error: ") && run.stderr.lines().count() == 1;
+            assert!(run.status == Some(1) && is_told, "ulimit {kind}: {command}: {}", run.stderr);
+        }
+    }
+}

@@ -9,11 +9,15 @@ mod memory;
 #[cfg(feature = "mpi")]
 mod mpi;
 mod published;
+mod questions;
 mod report;
+#[cfg(unix)]
+mod resume;
 #[cfg(unix)]
 mod scratch;
 mod table;
 
+use gridcount::Modulus;
 use serde_json::{Value, json};
 
 use crate::common::{assert_fails, gridcount, run, stdout};
@@ -24,7 +28,9 @@ fn parsed(args: &str) -> Value {
 
 /// The least `--memory` that a command can do with.
 fn least_memory(command: &str) -> u64 {
-    parsed(&format!("go {command} --dry-run --memory 1K"))["memory_bytes"].as_u64().unwrap()
+    parsed(&format!("go {command} --method sweep --dry-run --memory 1K"))["memory_bytes"]
+        .as_u64()
+        .unwrap()
 }
 
 /// A `--memory` that holds a residue of the board, and not its exact digits.
@@ -40,6 +46,13 @@ fn counts_are_the_published_ones() {
         assert_eq!(stdout(&format!("go {rows}x{cols}")).trim(), *count, "{rows}x{cols}");
     }
     assert_eq!(stdout("go 10×9 --simd scalar -t 7").trim(), published::count(9, 10));
+    for (board, count) in published::WIDTH_13 {
+        let residue = count.parse().map(|it| Modulus::new(32_003).unwrap().residue(&it)).unwrap();
+        assert_eq!(
+            stdout(&format!("go {board} --method sweep --modulus 32003")),
+            format!("{residue}\n")
+        );
+    }
     assert_eq!(stdout("go 3 --method enumerate"), "12675\n");
     assert_eq!(stdout("go 3 --method enumerate --modulus 100"), "75\n");
 }
@@ -71,6 +84,11 @@ fn bad_arguments_are_named() {
         ("go 5 --memory lots", "such as 512M"),
         ("go 5 --part 1/2", "--checkpoint"),
         ("go 5 --checkpoint unused --part 3/2", "from 1 to the number of parts"),
+        (
+            "go 5 --checkpoint unused --part 1/2 --verify",
+            "--part of a sweep cannot be used with --verify",
+        ),
+        ("go recurrence 10", "from 1 to 9"),
         ("go 5 --format bfile", "sequences"),
         ("go 5 --ranks 2", "--dry-run"),
         ("go 5 --scratch unused --mpi", "'--scratch <DIR>' cannot be used with '--mpi'"),
@@ -89,23 +107,22 @@ fn bad_arguments_are_named() {
 
 #[test]
 fn boards_that_do_not_fit_are_refused_with_advice() {
-    assert_fails("go 17 --memory 1G", 1, "--dry-run, or try `gridcount go estimate 17`");
-    assert_fails("go 17 --memory 8G", 1, "--scratch DIR");
-    assert_fails("go estimate 19 --largest 17 --memory 1G", 1, "is available; lower --largest\n");
-    assert_fails("go table 1..21 --memory 1P", 1, "21x21 needs");
+    assert_fails("go 17x19 --memory 1G", 1, "--dry-run, or try `gridcount go estimate 17x19`");
+    assert_fails("go 15x19 --memory 1G", 1, "--scratch DIR");
+    assert_fails("go estimate 19 --largest 17 --memory 10M", 1, "is available; lower --largest\n");
     assert_fails("go 10 --memory 1M", 1, "1.0 MiB is available");
     assert_fails("go 1000", 1, "too wide");
-    assert_fails("go table 1..17 --memory 1G", 1, "17x17 needs");
+    assert_fails("go table 1..17 --method sweep --memory 1G", 1, "17x17 needs");
 }
 
 #[test]
 fn a_dry_run_gives_the_plan() {
-    let plan = |args: &str| parsed(&format!("go {args} --dry-run -t 2"));
+    let plan = |args: &str| parsed(&format!("go {args} --method sweep --dry-run -t 2"));
     let small = plan("16 --memory 12G");
     assert_eq!([&small["entry_bits"], &small["sweeps"], &small["parts"]], [16, 30, 15]);
     assert_eq!((&small["fits"], &small["least_ranks"]), (&json!(true), &json!(1)));
     assert!(
-        stdout("go 16 --dry-run --memory 4G")
+        stdout("go 16 --method sweep --dry-run --memory 4G")
             .ends_with("fewest ranks     3\nfits             no\n")
     );
     let shared = plan("16 --memory 4G --ranks 3");

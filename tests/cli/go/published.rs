@@ -38,6 +38,15 @@ pub const COUNTS: &[(u32, u32, &str)] = &[
     ),
 ];
 
+/// The narrowest whose halves have seven points.
+pub const WIDTH_13: [(&str, &str); 2] = [
+    ("13", "37249792307686396442294904767024517674249157948208717533254799550970595875237705"),
+    (
+        "13x14",
+        "51595955665685681166597566866805181435596339502695699293823422273656970477373415200373",
+    ),
+];
+
 pub fn count(rows: u32, cols: u32) -> &'static str {
     COUNTS.iter().find(|it| (it.0, it.1) == (rows, cols)).expect("it is listed").2
 }

@@ -21,7 +21,7 @@ static MEMORY: LazyLock<u64> = LazyLock::new(|| least_memory(COUNT) - 1);
 static EXPECTED: LazyLock<String> = LazyLock::new(|| stdout(&format!("go {COUNT}")));
 
 fn args(folder: &TempDir) -> String {
-    format!("go {COUNT} --memory {} --scratch {}", *MEMORY, folder.path().display())
+    format!("go {COUNT} --method sweep --memory {} --scratch {}", *MEMORY, folder.path().display())
 }
 
 fn file(folder: &TempDir, name: &str) -> PathBuf {
@@ -115,6 +115,22 @@ fn damage_is_named_and_the_sweep_starts_again() {
 }
 
 #[test]
+fn a_vector_in_another_folder_is_asked_for() {
+    let (scratch, saved) = (tempdir().unwrap(), tempdir().unwrap());
+    let checkpoint = format!("--checkpoint {}", saved.path().display());
+    let mut child = run_past(&scratch, [0, 2], &checkpoint);
+    child.kill().and_then(|()| child.wait()).unwrap();
+    assert_fails(&format!("go {COUNT} {checkpoint}"), 1, "give that as --scratch");
+    let resumed = run(&mut gridcount(&format!("{} {checkpoint}", args(&scratch))));
+    assert!(
+        resumed.stdout == *EXPECTED && resumed.stderr.contains("resuming"),
+        "{}",
+        resumed.stderr
+    );
+    assert_eq!((files(scratch.path(), "").len(), files(saved.path(), "").len()), (0, 2));
+}
+
+#[test]
 fn a_second_run_and_a_full_disk_are_refused() {
     let (folder, other) = (tempdir().unwrap(), tempdir().unwrap());
     let mut first = run_past(&folder, [0, 0], "");
@@ -139,8 +155,13 @@ fn the_largest_boards_fit_one_machine() {
     for (board, memory, threads, most) in [(19, "56G", 32, 1.1e12), (20, "120G", 64, 5e12)] {
         let options =
             format!("--memory {memory} -t {threads} --scratch {}", folder.path().display());
-        let plan = parsed(&format!("go {board} --modulus 32003 --dry-run {options}"));
-        assert!(plan["fits"] == true && plan["threads"] == threads, "{plan}");
+        let plan =
+            parsed(&format!("go {board} --method sweep --modulus 32003 --dry-run {options}"));
+        assert!(
+            plan["memory_bytes"].as_u64() <= plan["available_bytes"].as_u64()
+                && plan["threads"] == threads,
+            "{plan}"
+        );
         let [scratch, written] =
             ["scratch_bytes", "written_bytes"].map(|it| plan[it].as_f64().unwrap());
         assert!(scratch <= most && (7.0..10.0).contains(&(written / scratch)), "{plan}");
@@ -152,8 +173,10 @@ fn the_largest_boards_fit_one_machine() {
 fn a_check_goes_to_disk_too() {
     let folder = tempdir().unwrap();
     let memory = least_memory(&format!("{COUNT} --verify")) - 1;
-    let args =
-        format!("go {COUNT} --verify --memory {memory} --scratch {}", folder.path().display());
+    let args = format!(
+        "go {COUNT} --method sweep --verify --memory {memory} --scratch {}",
+        folder.path().display()
+    );
     assert!(parsed(&format!("{args} --dry-run"))["scratch_bytes"].as_u64() > Some(0));
     let verified = run(&mut gridcount(&args));
     assert!(

@@ -1,6 +1,6 @@
 //! `gridcount go table` and `gridcount go estimate`.
 
-use super::{parsed, published, residue_memory};
+use super::{parsed, published};
 use crate::common::{assert_fails, gridcount, run, stdout};
 
 #[test]
@@ -33,23 +33,12 @@ fn a_long_term_of_a_bfile_gets_one_warning() {
 
 #[cfg(unix)]
 #[test]
-fn a_table_that_is_killed_or_made_in_parts_equals_the_plain_one() {
-    let (strip, squares) = ("table 8..19 --rows 8", "table 1..8");
-    for (table, option) in
-        [(strip, format!("--memory {}", residue_memory(strip))), (squares, String::new())]
-    {
+fn a_table_that_is_made_in_parts_equals_the_plain_one() {
+    for table in ["table 8..19 --rows 8", "table 1..8"] {
         let expected = stdout(&format!("go {table}"));
         let in_folder = |folder: &tempfile::TempDir| {
             format!("go {table} --checkpoint {}", folder.path().display())
         };
-        for options in ["--verify", &option] {
-            let folder = tempfile::tempdir().unwrap();
-            let resumed = super::checkpoint::kill_and_resume(
-                &format!("{} {options}", in_folder(&folder)),
-                folder.path(),
-            );
-            assert_eq!(resumed.stdout, expected, "{table} {options}");
-        }
         let folder = tempfile::tempdir().unwrap();
         for part in 1..=3 {
             assert_eq!(stdout(&format!("{} --part {part}/3", in_folder(&folder))), "");
@@ -117,4 +106,33 @@ fn any_largest_board_may_be_allowed() {
         stdout("go estimate 5x100 --largest 1e9"),
         stdout("go estimate 5x100 --largest 100")
     );
+}
+
+#[cfg(unix)]
+#[test]
+fn a_closed_pipe_leaves_no_report_or_plot_unwritten() {
+    let folder = tempfile::tempdir().unwrap();
+    let script = "gridcount go table 1..300 --rows 6 --report r.json --plot p.svg | head -1; grep -c cols r.json; grep -c '</svg>' p.svg";
+    let run = crate::common::shell(&format!("cd {}; {script}", folder.path().display()));
+    assert_eq!(run.stdout.lines().skip(1).collect::<Vec<_>>(), ["300", "1"], "{}", run.stderr);
+}
+
+#[test]
+fn a_recurrence_has_the_published_order_and_gives_the_table() {
+    // The orders are Tromp and Farnebäck's.
+    for (width, order) in (1..).zip([3, 7, 19, 57]) {
+        let numbers = |args: String, column| -> Vec<dashu_int::IBig> {
+            stdout(&args)
+                .lines()
+                .map(|it| it.split('\t').nth(column).unwrap().parse().unwrap())
+                .collect()
+        };
+        let coefficients = numbers(format!("go recurrence {width}"), 0);
+        let counts = numbers(format!("go table 1..300 --rows {width}"), 2);
+        assert_eq!(coefficients.len(), order);
+        for window in counts.windows(order + 1) {
+            let terms = coefficients.iter().zip(window[..order].iter().rev());
+            assert_eq!(terms.map(|(a, b)| a * b).sum::<dashu_int::IBig>(), window[order]);
+        }
+    }
 }

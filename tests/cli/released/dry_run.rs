@@ -67,7 +67,7 @@ fn text_keeps_its_lines() {
         ["6x7", "one sweep", "1", "1.0 GiB", "2", "yes"]
     );
 
-    let text = plan("19 --ranks 4");
+    let text = plan("19 --ranks 4 --method sweep");
     let [board, _, method, _, _, memory, available, _, threads, _, fits] = lines(&text);
     assert_eq!([board, method, fits], ["19x19", "residues", "no"]);
     assert_eq!([available, threads], ["1.0 GiB for each rank", "2 for each rank"]);

@@ -7,8 +7,8 @@ mod walks;
 use std::ops::Range;
 
 pub use self::frontier::Frontier;
-use super::Network;
 use super::tally::{Shape, Tally};
+use super::{Network, Peak};
 use crate::Job;
 use crate::go::Error;
 
@@ -23,12 +23,11 @@ const LONGEST_TRAIL: usize = 1 << 18;
 const STATE_WORDS: f64 = 12.0;
 
 /// A connected board whose points are numbered in the order of placing.
-pub struct Route {
+pub struct Order {
     pub network: Network,
     /// What to expect after each point.
     pub forecasts: Vec<Forecast>,
-    width: usize,
-    least_bytes: u64,
+    pub peak: Peak,
 }
 
 #[derive(Clone, Copy)]
@@ -44,38 +43,49 @@ impl Forecast {
     }
 }
 
-impl Route {
-    pub fn find(component: &Network, tally: Tally, job: &Job) -> Result<Self, Error> {
-        let order = cheapest_order(component, job)?;
+impl Order {
+    pub fn find(
+        component: &Network,
+        tally: Tally,
+        is_check: bool,
+        job: &Job,
+    ) -> Result<Self, Error> {
+        let mut order = cheapest_order(component, &[], job)?;
+        if is_check {
+            // A single point has no other order, and a wide board may have none that is narrow enough.
+            order = cheapest_order(component, &order, job).unwrap_or(order);
+        }
         let places = places(&order);
         let network = component.select(&order, |point| places[point as usize]);
-        let (mut frontier, mut stones, mut width, mut least_bytes) = (Frontier::EMPTY, 0, 0, 0);
+        let (mut frontier, mut stones, mut peak) = (Frontier::EMPTY, 0, Peak::default());
         let forecast = |point: u32| {
             frontier = frontier.after(&network, point).expect("the order is narrow enough");
             stones += network.point(point).weight as usize;
             // A state fixes the colours of the frontier, so only those behind it vary.
             let shape = tally.shape(point as usize + 1 - frontier.width(), stones);
             let forecast = Forecast { states: frontier.states(&network), shape };
-            let bytes = frontier.least_states(&network) * forecast.state_bytes();
-            (width, least_bytes) = (width.max(frontier.width()), least_bytes.max(bytes as u64));
+            peak = peak.max(Peak {
+                width: frontier.width(),
+                states: forecast.states as u64,
+                bytes: (forecast.states * forecast.state_bytes()) as u64,
+                least_bytes: (frontier.least_states(&network) * forecast.state_bytes()) as u64,
+            });
             forecast
         };
         let forecasts = network.numbers().map(forecast).collect();
-        Ok(Self { network, forecasts, width, least_bytes })
+        Ok(Self { network, forecasts, peak })
     }
 
     pub fn len(&self) -> usize {
         self.network.len()
     }
 
-    /// The most points that the frontier has.
-    pub fn width(&self) -> usize {
-        self.width
-    }
-
-    /// The states take at least this much, even if liberties tell none of them apart.
-    pub fn least_bytes(&self) -> u64 {
-        self.least_bytes
+    /// States mean the same only in the same order.
+    pub fn fingerprint(&self) -> u64 {
+        let network = &self.network;
+        let links = network.numbers().flat_map(|it| network.neighbours(it).chain([it]));
+        let kinds = network.numbers().map(|it| network.point(it).code());
+        xxhash_rust::xxh3::xxh3_64(bytemuck::cast_slice(&links.chain(kinds).collect::<Vec<_>>()))
     }
 
     /// The time that these points should take, in no particular unit.
@@ -86,10 +96,14 @@ impl Route {
 }
 
 /// Tries the plain orders, then ever broader searches for as long as they may pay for themselves.
-fn cheapest_order(network: &Network, job: &Job) -> Result<Vec<u32>, Error> {
-    let mut best = Best { states: f64::INFINITY, order: Vec::new(), width: usize::MAX };
+/// It never gives the order that is `shunned`.
+fn cheapest_order(network: &Network, shunned: &[u32], job: &Job) -> Result<Vec<u32>, Error> {
+    let mut best = Best { states: f64::INFINITY, order: Vec::new(), width: usize::MAX, shunned };
     let starts = walks::starts(network);
     best.offer(network, network.numbers().collect());
+    if !shunned.is_empty() {
+        best.offer(network, shunned.iter().rev().copied().collect());
+    }
     for &start in &starts {
         best.offer(network, walks::breadth_first(network, &[start]));
         best.offer(network, walks::breadth_first(network, &walks::side(network, start)));
@@ -119,7 +133,8 @@ fn cheapest_order(network: &Network, job: &Job) -> Result<Vec<u32>, Error> {
     }
 }
 
-struct Best {
+struct Best<'a> {
+    shunned: &'a [u32],
     order: Vec<u32>,
     /// Summed over all points. It is infinite until an order is narrow enough.
     states: f64,
@@ -127,7 +142,7 @@ struct Best {
     width: usize,
 }
 
-impl Best {
+impl Best<'_> {
     fn offer(&mut self, network: &Network, order: Vec<u32>) {
         let mut frontier = Frontier::EMPTY;
         let states = |&point: &u32| {
@@ -135,7 +150,9 @@ impl Best {
             Some(frontier.states(network))
         };
         match order.iter().map(states).sum::<Option<f64>>() {
-            Some(states) if states < self.states => (self.states, self.order) = (states, order),
+            Some(states) if states < self.states && order != self.shunned => {
+                (self.states, self.order) = (states, order)
+            }
             Some(_) => {}
             None => self.width = self.width.min(width(network, &order)),
         }

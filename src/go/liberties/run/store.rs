@@ -1,6 +1,6 @@
-//! The states between two passes.
+//! The states between two stages.
 //!
-//! They lie in small chunks. What one pass has read, it writes the next pass's states into, so the
+//! They lie in small chunks. What one stage has read, it writes the next stage's states into, so the
 //! two together take little more than either.
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -57,6 +57,16 @@ impl Bucket {
     pub fn append(&mut self, states: &[State], counts: &[u64], pool: &Pool) -> Result<(), Error> {
         self.states.append(bytemuck::cast_slice(states), pool)?;
         self.counts.append(counts, pool)
+    }
+
+    /// Its states, and then their counts.
+    pub fn bytes(&self) -> impl Iterator<Item = &[u8]> {
+        [&self.states, &self.counts].into_iter().flat_map(|Stream { chunks, len }| {
+            let starts = (0..*len).step_by(CHUNK_WORDS).zip(chunks);
+            starts.map(move |(start, chunk)| {
+                bytemuck::cast_slice(&chunk[..CHUNK_WORDS.min(len - start)])
+            })
+        })
     }
 
     /// Fills slices of exactly its size.

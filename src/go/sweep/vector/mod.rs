@@ -6,7 +6,7 @@ mod patch;
 mod resident;
 mod slab;
 
-pub use disk::{Disk, Division, Rounds, Scratch, Traversal, seconds_per_byte};
+pub use disk::{Disk, Division, Rounds, Scratch, Traversal, decode_leg, seconds_per_byte};
 pub use lines::{Line, Lines, bring_in, clear};
 pub use patch::Patch;
 pub use resident::{Resident, parcel_lines};

@@ -57,8 +57,6 @@ pub struct Joining<'a> {
     pub entry_bits: usize,
     /// Whether the lower vector is turned by 180°, as for an even length.
     pub turned: bool,
-    /// Whether one meeting of each mirrored pair stands for both.
-    pub halved: bool,
     /// The side whose words lie across the lanes of the vector's squares.
     pub in_lanes: Side,
     pub threads: usize,
@@ -96,7 +94,7 @@ impl Join {
         let groups = self.groups[usize::from(by_last_kind)]
             .get_or_init(|| family::groups(tables, by_last_kind));
         let colourings = 2.0 * groups.iter().map(|it| it.colourings as f64).sum::<f64>();
-        let meetings = patches.iter().flat_map(|&views| meetings(groups, views, joining.halved));
+        let meetings = patches.iter().flat_map(|&views| meetings(groups, views));
         let entries =
             Entries { bits: joining.entry_bits, digit_bits: joining.numbers.digit_bits() };
         let gluer = |_| Gluer::new(joining.numbers, tables.lanes(), entries);
@@ -154,18 +152,17 @@ impl Join {
 fn meetings<'a>(
     groups: &'a [Group],
     views: [&'a View; 2],
-    halved: bool,
 ) -> impl Iterator<Item = Meeting<'a>> + Send {
     let [lefts, rights] = views[0].patch.owners.map(|owner| {
         groups.partition_point(|it| it.owner < owner)
             ..groups.partition_point(|it| it.owner <= owner)
     });
     let pairs = lefts.rev().flat_map(move |a| rights.clone().rev().map(move |b| (a, b)));
-    // Choosing by parity, not by order, leaves each patch half of its pairs.
-    let chosen = pairs.filter(move |&(a, b)| !halved || a == b || (a < b) == ((a + b) % 2 == 1));
+    // One of each mirrored pair stands for both. Choosing by parity leaves each patch half of them.
+    let chosen = pairs.filter(move |&(a, b)| a == b || (a < b) == ((a + b) % 2 == 1));
     chosen.flat_map(move |(a, b)| {
         let (left, right) = (&groups[a], &groups[b]);
-        let mirrors = if halved && a != b { 2 } else { 1 };
+        let mirrors = if a != b { 2 } else { 1 };
         let swaps = if left.is_empty && right.is_empty { 1 } else { 2 };
         let variants = if left.is_empty || right.is_empty { 1 } else { 2 };
         right.variants[..variants].iter().map(move |variant| Meeting {

@@ -1,6 +1,6 @@
 //! The file that holds a vector, read and written past the page cache.
 
-use std::fs::{self, File, OpenOptions};
+use std::fs::{File, OpenOptions};
 use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
@@ -8,9 +8,9 @@ use std::thread;
 use std::time::Instant;
 
 use super::division::PAGE;
-use crate::go::record::{self, io_error};
+use crate::go::Error;
+use crate::go::record::{self, Lock, Owner, io_error};
 use crate::go::sweep::vector::lines::{Line, Lines};
-use crate::go::{Board, Error};
 
 /// Enough to keep the disk busy while some of them make checksums.
 const IO_THREADS: usize = 4;
@@ -20,7 +20,7 @@ pub struct VectorFile {
     file: File,
     handles: Vec<Handle>,
     /// On a file of its own: under Windows and SMB, a locked file shuts out our other handles too.
-    _lock: File,
+    _lock: Lock,
 }
 
 /// One thread's way into the file.
@@ -31,13 +31,13 @@ pub struct Handle {
 
 impl VectorFile {
     /// Takes sole charge of the file, and creates it if need be.
-    pub fn open(path: &Path, board: Board) -> Result<Self, Error> {
-        let _lock = record::lock(&path.with_added_extension("lock"), false)?;
+    pub fn open(path: &Path, owner: Owner) -> Result<Self, Error> {
+        let _lock = Lock::take(path.with_added_extension("lock"))?;
         if !record::is_ours(path) {
             record::discard(path)?;
         }
         let mut file = record::open_or_create(path)?;
-        let mut header = record::header(board, 0);
+        let mut header = record::header(owner, 0);
         header.resize(PAGE, 0);
         file.write_all(&header).map_err(io_error("write", path))?;
         let handles = (0..IO_THREADS).map(|_| Handle::open(path)).collect::<Result<_, _>>();
@@ -59,10 +59,7 @@ impl VectorFile {
             }
             other => other,
         };
-        // A failed attempt may have taken all that was left.
-        reserved
-            .inspect_err(|_| drop(fs::remove_file(&self.path)))
-            .map_err(io_error("write", &self.path))
+        reserved.map_err(io_error("write", &self.path))
     }
 
     pub fn sync(&self) -> Result<(), Error> {

@@ -7,17 +7,14 @@ use crate::go::record::{self, Decoder, Encoder};
 use crate::go::sweep::route::Position;
 use crate::go::sweep::tables::Side;
 
-#[derive(Clone)]
+/// The map has a field for the format of its sum, and of each piece.
+const FORMAT: u64 = record::VERSION as u64;
+
+#[derive(Clone, Default)]
 pub struct Piece {
-    /// The format that it was written in.
-    pub format: u32,
     pub checksum: u64,
     /// Empty until it is first written.
     pub blocks: Vec<u32>,
-}
-
-impl Piece {
-    pub const NEW: Self = Self { format: record::VERSION, checksum: 0, blocks: Vec::new() };
 }
 
 pub struct Map {
@@ -26,16 +23,13 @@ pub struct Map {
     pub rounds_done: usize,
     /// Their shares of a count.
     pub sum: IBig,
-    /// The format that the first of them was done in.
-    pub begun_in: u32,
     pub pieces: Vec<Piece>,
 }
 
 impl Map {
     pub fn new(division: &Division, planes: usize) -> Self {
-        let pieces = vec![Piece::NEW; division.piece([0, 0], planes)];
-        let (leg, begun_in) = ([Position::START; 2], record::VERSION);
-        Self { leg, rounds_done: 0, sum: IBig::ZERO, begun_in, pieces }
+        let pieces = vec![Piece::default(); division.piece([0, 0], planes)];
+        Self { leg: [Position::START; 2], rounds_done: 0, sum: IBig::ZERO, pieces }
     }
 
     /// The blocks that hold no piece, ascending. There are none if any is out of range or used twice.
@@ -56,30 +50,24 @@ impl Map {
         }
         out.number(self.rounds_done as u64);
         out.bytes(&self.sum.to_le_bytes());
-        out.number(self.begun_in.into());
+        out.number(FORMAT);
         for piece in &self.pieces {
-            out.number(piece.format.into());
+            out.number(FORMAT);
             out.number(piece.checksum);
             out.bytes(bytemuck::cast_slice(&piece.blocks));
         }
         out.0
     }
 
-    pub fn decode(bytes: &[u8], format: u32, division: &Division, planes: usize) -> Option<Self> {
+    pub fn decode(bytes: &[u8], division: &Division, planes: usize) -> Option<Self> {
         let mut bytes = Decoder(bytes);
         let mut map = Self::new(division, planes);
-        for position in &mut map.leg {
-            let [passes, side, counted] = [bytes.number()?, bytes.number()?, bytes.number()?];
-            *position = Position { passes, resting: *Side::BOTH.get(side as usize)?, counted };
-        }
+        map.leg = decode_leg(&mut bytes)?;
         map.rounds_done = bytes.number().filter(|&it| it <= division.owners as u64)? as usize;
         map.sum = IBig::from_le_bytes(bytes.bytes()?);
-        let format_of_next = |bytes: &mut Decoder| {
-            if format == 2 { Some(format) } else { bytes.number()?.try_into().ok() }
-        };
-        map.begun_in = format_of_next(&mut bytes)?;
+        bytes.number().filter(|&it| it == FORMAT)?;
         for (index, piece) in map.pieces.iter_mut().enumerate() {
-            piece.format = format_of_next(&mut bytes)?;
+            bytes.number().filter(|&it| it == FORMAT)?;
             piece.checksum = bytes.number()?;
             piece.blocks =
                 bytes.bytes()?.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect();
@@ -89,4 +77,14 @@ impl Map {
         }
         (bytes.0.is_empty() && map.free_blocks(division.capacity(planes)).is_some()).then_some(map)
     }
+}
+
+pub fn decode_leg(bytes: &mut Decoder) -> Option<[Position; 2]> {
+    let mut position = || {
+        let [passes, side, counted] = [bytes.number()?, bytes.number()?, bytes.number()?];
+        let is_possible = passes.max(counted) < 1 << 32;
+        let resting = *Side::BOTH.get(side as usize).filter(|_| is_possible)?;
+        Some(Position { passes, resting, counted })
+    };
+    Some([position()?, position()?])
 }

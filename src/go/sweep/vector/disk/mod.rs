@@ -10,7 +10,6 @@ mod file;
 mod map;
 mod store;
 
-use std::path::Path;
 use std::thread;
 
 use dashu_int::IBig;
@@ -19,13 +18,14 @@ use super::lines::{Line, Lines, PAGE_LINES};
 use super::patch::Patch;
 use super::slab::Placement;
 use crate::go::Error;
-use crate::go::record::{self, Fault};
+use crate::go::record::{self, Flaw};
 use crate::go::sweep::route::Position;
 use crate::go::sweep::tables::Tables;
 pub use division::{Division, Rounds};
 use file::VectorFile;
 pub use file::seconds_per_byte;
 use map::Map;
+pub use map::decode_leg;
 pub use store::Scratch;
 use store::Store;
 
@@ -57,7 +57,7 @@ impl Disk {
         let buffer = || Lines::zeroed(division.buffer_lines() * planes);
         let buffers = [buffer()?, buffer()?];
         let (file, map) =
-            (VectorFile::open(&scratch.vector, scratch.board)?, Map::new(&division, planes));
+            (VectorFile::open(&scratch.vector, scratch.owner)?, Map::new(&division, planes));
         Ok(Self {
             store: Store { scratch, division, planes, prefix: prefix.to_vec(), file, map },
             buffers,
@@ -69,46 +69,37 @@ impl Disk {
         let store = &mut self.store;
         store.map = Map::new(&store.division, store.planes);
         record::discard(&store.scratch.map)?;
-        store.file.reserve(store.division.offset(store.division.capacity(store.planes)))
+        // A failed attempt may have taken all that was left.
+        let reserved = store.file.reserve(store.bytes());
+        reserved.inspect_err(|_| drop(record::discard(&store.scratch.vector)))
     }
 
-    /// Goes on from the saved map, and returns the leg that was in hand.
-    pub fn resume(&mut self) -> Result<[Position; 2], Fault> {
-        let Store { scratch, division, planes, prefix, file, map } = &mut self.store;
-        let reader = record::Reader::open(&scratch.map, scratch.board)?;
-        let (format, payload) = (reader.version, reader.rest(u64::MAX)?);
-        let saved = payload
-            .strip_prefix(&prefix[..])
-            .and_then(|it| Map::decode(it, format, division, *planes));
-        *map = saved.ok_or_else(|| Fault::damaged(&scratch.map, "is for another layout"))?;
-        if file.len() < division.offset(division.capacity(*planes)) {
-            return Err(Fault::damaged(&scratch.vector, "is missing or cut off"));
+    /// Goes on from the payload of the saved map.
+    pub fn resume(&mut self, payload: &[u8]) -> Result<(), Flaw> {
+        let store = &mut self.store;
+        let saved = payload.strip_prefix(&store.prefix[..]);
+        let saved = saved.and_then(|it| Map::decode(it, &store.division, store.planes));
+        store.map =
+            saved.ok_or_else(|| Flaw::damaged(&store.scratch.map, "is for another layout"))?;
+        if store.file.len() < store.bytes() {
+            return Err(Flaw::damaged(&store.scratch.vector, "is missing or cut off"));
         }
-        Ok(map.leg)
-    }
-
-    pub fn map_path(&self) -> &Path {
-        &self.store.scratch.map
+        // A copy of the file may have holes.
+        Ok(store.file.reserve(store.bytes())?)
     }
 
     pub fn rounds_done(&self, leg: [Position; 2]) -> usize {
         if self.store.map.leg == leg { self.store.map.rounds_done } else { 0 }
     }
 
-    /// The format in which a leg's first round was done, or will be.
-    pub fn begun_in(&self, leg: [Position; 2]) -> u32 {
-        if self.rounds_done(leg) > 0 { self.store.map.begun_in } else { record::VERSION }
-    }
-
     /// Sums `work` over the rounds, of which those that were saved before are not done again. It
-    /// gets a round's number, its patches, the format that each was written in, and their lines.
+    /// gets a round's number, its patches, and their lines.
     pub fn traverse(
         &mut self,
         tables: &Tables,
         Traversal { leg, rounds, planes: [read, written], stop }: Traversal,
-        mut work: impl FnMut(usize, &Placement, &[u32], &mut [Line]) -> Result<IBig, Error>,
-    ) -> Result<IBig, Fault> {
-        self.store.map.begun_in = self.begun_in(leg);
+        mut work: impl FnMut(usize, &Placement, &mut [Line]) -> Result<IBig, Error>,
+    ) -> Result<IBig, Flaw> {
         let Self { store, buffers: [current, other] } = self;
         if std::mem::replace(&mut store.map.leg, leg) != leg {
             (store.map.rounds_done, store.map.sum) = (0, IBig::ZERO);
@@ -125,12 +116,11 @@ impl Disk {
         }
         let mut unsaved: Option<(Placement, IBig)> = None;
         let mut stopped = false;
-        for round in (first..owners).take_while(|_| {
-            stopped = stop();
+        for round in (first..owners).take_while(|&round| {
+            stopped = round > first && stop();
             !stopped
         }) {
             let placement = place(round);
-            let formats = store.formats(&placement);
             let transfer = || {
                 if let Some((placement, share)) = unsaved.take() {
                     store.commit(&placement, written, other, share)?;
@@ -141,9 +131,9 @@ impl Disk {
                 let transfer = thread::Builder::new().spawn_scoped(scope, transfer);
                 let transfer = transfer
                     .map_err(|it| Error::NoThreads { threads: 1, cause: it.to_string() })?;
-                let share = work(round, &placement, &formats, current);
+                let share = work(round, &placement, current);
                 transfer.join().expect("I/O does not panic")?;
-                Ok::<_, Fault>(share?)
+                Ok::<_, Flaw>(share?)
             })?;
             unsaved = Some((placement, share));
             std::mem::swap(current, other);

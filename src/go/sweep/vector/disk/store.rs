@@ -12,17 +12,17 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::division::{Division, PAGE};
 use super::file::VectorFile;
 use super::map::{Map, Piece};
-use crate::go::record::{self, Fault, io_error};
+use crate::go::Error;
+use crate::go::record::{self, Flaw, Owner, io_error};
 use crate::go::sweep::vector::lines::Line;
 use crate::go::sweep::vector::slab::Placement;
-use crate::go::{Board, Error};
 
 /// The files for one sweep's vector.
 #[derive(Clone)]
 pub struct Scratch {
     pub vector: PathBuf,
     pub map: PathBuf,
-    pub board: Board,
+    pub owner: Owner,
 }
 
 pub struct Store {
@@ -36,12 +36,17 @@ pub struct Store {
 }
 
 impl Store {
+    /// The size of the vector's file.
+    pub fn bytes(&self) -> u64 {
+        self.division.offset(self.division.capacity(self.planes))
+    }
+
     pub fn read(
         &mut self,
         placement: &Placement,
         planes: usize,
         buffer: &mut [Line],
-    ) -> Result<(), Fault> {
+    ) -> Result<(), Flaw> {
         let Self { division, map, scratch, .. } = self;
         let pieces = pieces(division, placement, planes, buffer);
         self.file.for_each(pieces, |handle, (piece, bytes)| {
@@ -49,16 +54,11 @@ impl Store {
             for (offset, range) in extents(division, blocks, bytes.len()) {
                 handle
                     .read(offset, &mut bytes[range])
-                    .map_err(Fault::of_reading(&scratch.vector))?;
+                    .map_err(Flaw::of_reading(&scratch.vector))?;
             }
             let sound = bytes.is_empty() || !blocks.is_empty() && xxh3_64(bytes) == *checksum;
-            if sound { Ok(()) } else { Err(Fault::damaged(&scratch.vector, "fails its checksum")) }
+            if sound { Ok(()) } else { Err(Flaw::damaged(&scratch.vector, "fails its checksum")) }
         })
-    }
-
-    pub fn formats(&self, placement: &Placement) -> Vec<u32> {
-        let lowest = |index| self.division.piece(placement.patch(index).owners, 0);
-        (0..placement.len()).map(|index| self.map.pieces[lowest(index)].format).collect()
     }
 
     /// Records that a round is done, with its share of a count and the planes that it changed.
@@ -76,10 +76,7 @@ impl Store {
         let place = |&(piece, _): &(usize, _)| {
             (
                 piece,
-                Piece {
-                    blocks: free.by_ref().take(division.blocks(piece)).collect(),
-                    ..Piece::NEW
-                },
+                Piece { blocks: free.by_ref().take(division.blocks(piece)).collect(), checksum: 0 },
             )
         };
         let mut placed: Vec<_> = pieces.iter().map(place).collect();
@@ -95,7 +92,7 @@ impl Store {
         placed.into_iter().for_each(|(index, piece)| map.pieces[index] = piece);
         map.rounds_done += 1;
         map.sum += share;
-        record::write(&scratch.map, scratch.board, &[&self.prefix, &map.encode()])
+        record::write(&scratch.map, scratch.owner, &[&self.prefix, &map.encode()])
     }
 }
 

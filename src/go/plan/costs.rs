@@ -1,0 +1,173 @@
+//! What each method's work is taken to cost. The methods count their work, and this file prices it.
+//!
+//! Times are those of one core of an AMD Zen 5. They decide between methods and share out the
+//! progress bar. A dry run scales them by short trials on the machine at hand.
+
+use crate::Modulus;
+use crate::go::liberties::Itinerary;
+use crate::go::recurrence::Powering;
+use crate::go::sweep::{Blueprint, Entry, Route};
+
+/// To move one line of digits through a pass, on a narrow board.
+const SECONDS_PER_LINE: f64 = 20e-9;
+/// The same for residues in 16, 32 and 64 bits, as multiples of that.
+const RESIDUE_PACES: [f64; 3] = [1.55, 1.3, 1.8];
+/// Wider halves have more steps, and leave the caches sooner: so much for each point past the knee.
+const PACE_PER_POINT: f64 = 1.12;
+const PACE_KNEE: usize = 10;
+/// A step of a table, and a fresh line of the vector, in lines moved.
+const LINES_PER_TABLE_STEP: f64 = 20.0;
+const LINES_PER_FRESH_LINE: f64 = 1.0;
+/// To write a byte and read it back.
+pub const SECONDS_PER_DISK_BYTE: f64 = 1.2e-9;
+/// A product of two machine words.
+const SECONDS_PER_PRODUCT: f64 = 0.8e-9;
+/// A unit of an itinerary's work.
+const SECONDS_PER_STATE_WORD: f64 = 0.6e-9;
+
+/// The share of each kind of work that only one thread does.
+const SERIAL_SWEEPING: f64 = 0.01;
+const SERIAL_BUILDING: f64 = 0.2;
+const SERIAL_POWERING: f64 = 0.1;
+const SERIAL_PLACING: f64 = 0.04;
+
+/// Shorter work is not worth starting threads for, or looking for a faster method.
+pub const NEGLIGIBLE_SECONDS: f64 = 1e-3;
+
+/// The program itself with what its allocator keeps to hand, and each thread that places points.
+const PLACING_PROCESS_BYTES: u64 = 14 << 20;
+const PLACING_THREAD_BYTES: u64 = 2 << 20;
+/// Threads that place points may take this share of the memory.
+const PLACING_THREADS_SHARE: f64 = 0.25;
+/// The peak of a frontier's states, over their forecast.
+const STATES_OVER_FORECAST: f64 = 1.5;
+/// What a point and an edge take at most, from the caller's lists to a finished itinerary.
+pub const POINT_BYTES: u64 = 400;
+pub const EDGE_BYTES: u64 = 64;
+/// What an MPI library takes, where that cannot be measured.
+pub const MPI_BYTES: u64 = 8 << 20;
+
+/// Work of which a trial can tell the speed.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Kernel {
+    Sweep(Entry, Option<Modulus>),
+    Power(Option<Modulus>),
+    Liberties,
+}
+
+/// What a task takes of each process.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Cost {
+    pub kernel: Option<Kernel>,
+    /// Seconds of work that threads share, and that they do not.
+    pub shared: f64,
+    pub serial: f64,
+    /// The same work, in the units by which it advances a job.
+    pub units: f64,
+    pub threads: usize,
+    /// Whether more would have had work, if there had been memory for them.
+    pub is_short_of_threads: bool,
+    pub memory: u64,
+    /// If that is only a forecast: the width of the frontier, and the least that it can take.
+    pub frontier: Option<(usize, u64)>,
+    pub states: u64,
+    pub entry_bits: u32,
+    /// One snapshot, for all ranks.
+    pub snapshot_bytes: u64,
+    pub scratch_bytes: u64,
+    pub written_bytes: f64,
+    pub traffic_bytes: f64,
+}
+
+impl Cost {
+    pub fn of_sweep(blueprint: &Blueprint, route: Route) -> Self {
+        let (entry, units) = (blueprint.layout().entry, blueprint.work(route));
+        let arithmetic = match entry {
+            Entry::Bits16 => RESIDUE_PACES[0],
+            Entry::Bits32 => RESIDUE_PACES[1],
+            Entry::Bits64 => route.modulus.map_or(1.0, |_| RESIDUE_PACES[2]),
+        };
+        let width = PACE_PER_POINT.powi(route.cut.width().saturating_sub(PACE_KNEE) as i32);
+        let cost = Self {
+            kernel: Some(Kernel::Sweep(entry, route.modulus)),
+            units,
+            threads: blueprint.threads(),
+            is_short_of_threads: blueprint.is_short_of_threads(),
+            memory: blueprint.memory(),
+            states: blueprint.states(),
+            entry_bits: entry as u32,
+            snapshot_bytes: blueprint.snapshot_bytes(),
+            scratch_bytes: blueprint.scratch_bytes(),
+            written_bytes: blueprint.written_bytes(route),
+            traffic_bytes: blueprint.traffic_bytes(route),
+            ..Self::default()
+        };
+        cost.plus(units * arithmetic * width * SECONDS_PER_LINE, SERIAL_SWEEPING)
+    }
+
+    /// With the tables and the fresh pages of an engine.
+    pub fn with_building(self, blueprint: &Blueprint) -> Self {
+        let (steps, lines) = blueprint.building_work();
+        let lines = steps * LINES_PER_TABLE_STEP + lines * LINES_PER_FRESH_LINE;
+        self.plus(lines * SECONDS_PER_LINE, SERIAL_BUILDING)
+    }
+
+    /// It follows the sweep that gives its terms, in the memory that that set aside for it.
+    pub fn of_power(powering: Powering, sweep: Self) -> Self {
+        let units = powering.products().iter().sum();
+        let cost = Self {
+            kernel: Some(Kernel::Power(powering.modulus)),
+            units,
+            snapshot_bytes: powering.memory() as u64 / 2,
+            shared: 0.0,
+            serial: 0.0,
+            traffic_bytes: 0.0,
+            ..sweep
+        };
+        cost.plus(units * SECONDS_PER_PRODUCT, SERIAL_POWERING)
+    }
+
+    /// The run keeps `kept` bytes meanwhile. Also gives the bytes that are taken before any state.
+    pub fn of_placing(
+        itinerary: &Itinerary,
+        threads: usize,
+        budget: u64,
+        kept: u64,
+    ) -> (Self, u64) {
+        let (peak, units) = (itinerary.peak(), itinerary.work());
+        let seconds = units * SECONDS_PER_STATE_WORD;
+        let useful = if seconds < NEGLIGIBLE_SECONDS || peak.width == 0 { 1 } else { threads };
+        let room = budget.saturating_sub(PLACING_PROCESS_BYTES) as f64 * PLACING_THREADS_SHARE;
+        let threads = (room as usize / PLACING_THREAD_BYTES as usize).clamp(1, useful);
+        let taken = PLACING_PROCESS_BYTES + PLACING_THREAD_BYTES * threads as u64 + kept;
+        let states_bytes = (peak.bytes as f64 * STATES_OVER_FORECAST) as u64;
+        let cost = Self {
+            kernel: Some(Kernel::Liberties),
+            units,
+            threads,
+            is_short_of_threads: threads < useful,
+            memory: taken.saturating_add(states_bytes),
+            frontier: Some((peak.width, taken.saturating_add(peak.least_bytes))),
+            states: peak.states,
+            entry_bits: u64::BITS,
+            snapshot_bytes: peak.bytes,
+            ..Self::default()
+        };
+        (cost.plus(seconds, SERIAL_PLACING), taken)
+    }
+
+    /// On a machine whose cores take `slowness` times as long. The disk works beside them.
+    pub fn seconds_at(&self, slowness: f64, seconds_per_byte: f64) -> f64 {
+        let computing = self.serial + self.shared / self.threads.max(1) as f64;
+        (computing * slowness).max(self.written_bytes * seconds_per_byte)
+    }
+
+    pub fn seconds(&self) -> f64 {
+        self.seconds_at(1.0, SECONDS_PER_DISK_BYTE)
+    }
+
+    fn plus(self, seconds: f64, serial_share: f64) -> Self {
+        let serial = seconds * serial_share;
+        Self { shared: self.shared + seconds - serial, serial: self.serial + serial, ..self }
+    }
+}
