@@ -10,6 +10,7 @@
 
 use std::ops::Range;
 
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::half::Half;
@@ -104,50 +105,50 @@ impl Circuit {
         arrivals: &[Crossing],
     ) -> (Self, Vec<Crossing>) {
         let slots: Vec<_> = half.panel(stack).collect();
-        let word = |slot: u32| slots[slot as usize].expect("the index lists no padding");
-        let by_centre = half.index(stack).by_centre.each_ref();
-        let by_centre = by_centre.map(|slots| slots.iter(half.lanes).collect::<Vec<_>>());
-        let circuit = Self { inputs: slots.len() as u32, ..Self::default() };
-        let mut draft = Draft::new(circuit, stack, arrivals);
-        let mut handed_over = Vec::new();
-        for ((centre, steps), section) in phase.sections(half.points).into_iter().zip(0..) {
-            let own = centre.map_or(&[][..], |kind| &by_centre[kind.index()]);
-            let inputs = |slots: &mut dyn Iterator<Item = &u32>| {
-                distinct(slots.map(|&slot| (word(slot), slot)).collect())
+        let with_centre = |kind: Kind| {
+            let own = half.index(stack).by_centre[kind.index()].iter(half.lanes);
+            own.map(|slot| (slots[slot as usize].expect("the index lists no padding"), slot))
+        };
+        let blank = || Draft::new(slots.len() as u32, stack);
+        let (steps, last_steps) = phase.steps(half.points);
+
+        // The sections for the kinds of the centre share no sums, so they are drafted side by side.
+        let draft = |kind: Kind| {
+            let is_input = |above: &Kind| match phase {
+                Phase::Lead => *above == kind,
+                Phase::Follow => above.may_touch(kind),
             };
-            let mut frontier = match (phase, centre) {
-                (Phase::Lead, None) => std::mem::take(&mut handed_over),
-                (Phase::Lead, Some(_)) => inputs(&mut own.iter()),
-                (Phase::Follow, _) => {
-                    let above = Kind::ALL
-                        .into_iter()
-                        .filter(|it| centre.is_some_and(|centre| it.may_touch(centre)));
-                    inputs(&mut above.flat_map(|kind| &by_centre[kind.index()]))
+            let inputs = Kind::ALL.into_iter().filter(is_input).flat_map(with_centre).collect();
+            let mut draft = blank();
+            let frontier = draft.take(distinct(inputs), &steps, Some(kind), half.points, arrivals);
+            let (results, handed_over) = match phase {
+                Phase::Lead => (distinct_values(&frontier), frontier),
+                Phase::Follow => {
+                    let own = with_centre(kind).map(|(word, _)| Some(word));
+                    (draft.circuit.values(frontier, own), Vec::new())
                 }
             };
-            let (sums, exports) = (draft.circuit.sums.len(), draft.circuit.exports.len());
-            for (step, index) in steps.iter().zip(0..) {
-                let only = centre.filter(|_| step.point + 1 == half.points);
-                frontier = draft.place(&frontier, step, Stage { section, step: index }, only);
-            }
-            let circuit = &mut draft.circuit;
-            let results = match (phase, centre) {
-                (Phase::Lead, Some(_)) => {
-                    let mut values: Vec<_> = frontier.iter().map(|&(_, value)| value).collect();
-                    values.sort_unstable();
-                    values.dedup();
-                    handed_over.extend(frontier);
-                    values
-                }
-                (Phase::Lead, None) => circuit.values(frontier, slots.iter().copied()),
-                (Phase::Follow, _) => {
-                    circuit.values(frontier, own.iter().map(|&it| Some(word(it))))
-                }
-            };
-            let (sums, exports) = (sums..circuit.sums.len(), exports..circuit.exports.len());
-            circuit.sections.push(Section { centre, sums, exports, results });
+            draft.circuit.end_section(Some(kind), results);
+            (draft, handed_over)
+        };
+        let parts: Vec<_> = Kind::ALL.into_par_iter().map(draft).collect();
+        let mut whole = blank();
+        let handed_over =
+            parts.into_iter().flat_map(|(part, rest)| whole.append(part, rest)).collect();
+        if phase == Phase::Lead {
+            let frontier = whole.take(handed_over, &last_steps, None, half.points, arrivals);
+            let results = whole.circuit.values(frontier, slots.iter().copied());
+            whole.circuit.end_section(None, results);
         }
-        (draft.circuit, draft.departures)
+        (whole.circuit, whole.departures)
+    }
+
+    /// The section has every sum and export since the last one.
+    fn end_section(&mut self, centre: Option<Kind>, results: Vec<Value>) {
+        let (sums, exports) =
+            self.sections.last().map_or((0, 0), |it| (it.sums.end, it.exports.end));
+        let (sums, exports) = (sums..self.sums.len(), exports..self.exports.len());
+        self.sections.push(Section { centre, sums, exports, results });
     }
 
     pub fn zero(&self) -> Value {
@@ -182,20 +183,83 @@ fn distinct(mut frontier: Frontier) -> Frontier {
     frontier
 }
 
-struct Draft<'a> {
+fn distinct_values(frontier: &Frontier) -> Vec<Value> {
+    let mut values: Vec<_> = frontier.iter().map(|&(_, value)| value).collect();
+    values.sort_unstable();
+    values.dedup();
+    values
+}
+
+struct Draft {
     circuit: Circuit,
     stack: Stack,
-    arrivals: &'a [Crossing],
     departures: Vec<Crossing>,
 }
 
-impl<'a> Draft<'a> {
-    fn new(circuit: Circuit, stack: Stack, arrivals: &'a [Crossing]) -> Self {
-        Self { circuit, stack, arrivals, departures: Vec::new() }
+impl Draft {
+    fn new(inputs: u32, stack: Stack) -> Self {
+        Self { circuit: Circuit { inputs, ..Circuit::default() }, stack, departures: Vec::new() }
+    }
+
+    /// Takes the steps of one section, in a half of so many `points`.
+    fn take(
+        &mut self,
+        mut frontier: Frontier,
+        steps: &[Step],
+        centre: Option<Kind>,
+        points: usize,
+        arrivals: &[Crossing],
+    ) -> Frontier {
+        let section = centre.map_or(Kind::ALL.len(), Kind::index) as u8;
+        for (step, index) in steps.iter().zip(0..) {
+            let stage = Stage { section, step: index };
+            let later = &arrivals[arrivals.partition_point(|it| it.stage < stage)..];
+            let due = &later[..later.partition_point(|it| it.stage == stage)];
+            let only = centre.filter(|_| step.point + 1 == points);
+            frontier = self.place(&frontier, step, stage, only, due);
+        }
+        frontier
+    }
+
+    /// Adds a draft of one section, whose sums and exports get the next numbers. So do those in its
+    /// `frontier`.
+    fn append(&mut self, part: Self, mut frontier: Frontier) -> Frontier {
+        let (whole, Self { mut circuit, mut departures, .. }) = (&mut self.circuit, part);
+        let (zero, sums) = (whole.zero(), whole.sums.len() as Value);
+        let renumber = |value: &mut Value| *value += if *value > zero { sums } else { 0 };
+        let Section { centre, mut results, .. } = circuit.sections.remove(0);
+        results.iter_mut().for_each(renumber);
+        frontier.iter_mut().for_each(|(_, value)| renumber(value));
+        circuit.exports.iter_mut().for_each(|(_, value)| renumber(value));
+        for term in &mut circuit.terms {
+            if let Term::Plus(value) | Term::Minus(value) = term {
+                renumber(value);
+            }
+        }
+        let terms = whole.terms.len() as u32;
+        circuit
+            .sums
+            .iter_mut()
+            .for_each(|it| it.terms = it.terms.start + terms..it.terms.end + terms);
+        departures.iter_mut().for_each(|it| it.line += whole.exports.len() as u32);
+
+        whole.sums.append(&mut circuit.sums);
+        whole.terms.append(&mut circuit.terms);
+        whole.exports.append(&mut circuit.exports);
+        whole.end_section(centre, results);
+        self.departures.append(&mut departures);
+        frontier
     }
 
     /// Places every kind, or `only` one, under every word.
-    fn place(&mut self, old: &Frontier, step: &Step, stage: Stage, only: Option<Kind>) -> Frontier {
+    fn place(
+        &mut self,
+        old: &Frontier,
+        step: &Step,
+        stage: Stage,
+        only: Option<Kind>,
+        arrivals: &[Crossing],
+    ) -> Frontier {
         let round = 2 * stage.step;
         let Step { point, beside, .. } = *step;
         let moment = |word: Word, round| Moment {
@@ -234,14 +298,7 @@ impl<'a> Draft<'a> {
             let (stack, channel) = (self.stack.after(effect), effect.channel());
             self.departures.push(Crossing { stack, stage, word: new, channel, line });
         }
-        let due = self.arrivals.partition_point(|it| it.stage == stage);
-        arrows.extend(
-            self.arrivals
-                .split_off(..due)
-                .into_iter()
-                .flatten()
-                .map(|it| (it.word, Term::Import(it.channel, it.line))),
-        );
+        arrows.extend(arrivals.iter().map(|it| (it.word, Term::Import(it.channel, it.line))));
 
         let mut new = self.add_up(&to_empty, |word| moment(word, round));
         for &(word, value) in &new {

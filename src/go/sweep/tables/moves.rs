@@ -22,36 +22,53 @@ pub struct Moves {
 }
 
 impl Moves {
-    /// A stack's circuit needs only the crossings from deeper levels, so just one level's
-    /// circuits exist at a time. If the job is cancelled, programs are missing.
+    /// A stack's circuit needs only the crossings from deeper levels. So each level is drafted while
+    /// the last is scheduled, and no other circuits exist. If the job is cancelled, programs are missing.
     pub fn new(moving: &Half, resting: &Half, phase: Phase, job: &Job) -> Self {
         let stacks: Vec<Stack> = moving.stacks().rev().filter(|it| it.is_canonical()).collect();
         let mut growth = Growth::new(moving, resting);
         let mut programs = FxHashMap::default();
-        let mut crossings: Vec<Vec<Crossing>> = vec![Vec::new(); moving.stacks().len()];
-        for level in stacks.chunk_by(|a, b| a.depth() == b.depth()) {
-            if job.is_cancelled() {
-                break;
-            }
-            let arrivals: Vec<_> =
-                level.iter().map(|it| std::mem::take(&mut crossings[it.index()])).collect();
-            let build = |(&stack, mut arrivals): (&Stack, Vec<Crossing>)| {
-                arrivals.sort_by_key(|crossing| crossing.stage);
-                let (circuit, departures) = Circuit::new(moving, stack, phase, &arrivals);
-                (Program::schedule(&circuit), growth.of(stack, &circuit), departures)
+        let mut crossings = vec![Vec::new(); moving.stacks().len()];
+        let mut drafted = Vec::new();
+        let levels = stacks.chunk_by(|a, b| a.depth() == b.depth()).chain([&[][..]]);
+        for level in levels.take_while(|_| !job.is_cancelled()) {
+            let schedule = |(stack, circuit): (Stack, Circuit)| {
+                (stack, Program::schedule(&circuit), growth.of(stack, &circuit))
             };
-            let built: Vec<_> = level.par_iter().zip(arrivals).map(build).collect();
-            for (&stack, (program, bounds, departures)) in level.iter().zip(built) {
+            let scheduled: Vec<_>;
+            (scheduled, drafted) = rayon::join(
+                || drafted.into_par_iter().map(schedule).collect(),
+                || draft(moving, level, phase, &mut crossings),
+            );
+            for (stack, program, bounds) in scheduled {
                 programs.insert(stack, program);
                 growth.record(stack, bounds);
-                let both = departures.into_iter().flat_map(|it| [it, it.swapped()]);
-                for crossing in both.filter(|it| it.stack.is_canonical()) {
-                    crossings[crossing.stack.index()].push(crossing);
-                }
             }
         }
         let seam =
             if phase == Phase::Follow { headroom::seam_growth(moving, resting) } else { 1.0 };
         Self { programs, growth: f64::from(growth.largest) * seam }
     }
+}
+
+/// The circuits of one level. They take their arrivals from `crossings`, and add their departures.
+fn draft(
+    half: &Half,
+    level: &[Stack],
+    phase: Phase,
+    crossings: &mut [Vec<Crossing>],
+) -> Vec<(Stack, Circuit)> {
+    let arrivals: Vec<_> =
+        level.iter().map(|it| std::mem::take(&mut crossings[it.index()])).collect();
+    let build = |(&stack, mut arrivals): (&Stack, Vec<Crossing>)| {
+        arrivals.sort_by_key(|crossing| crossing.stage);
+        let (circuit, departures) = Circuit::new(half, stack, phase, &arrivals);
+        ((stack, circuit), departures)
+    };
+    let (circuits, departures): (_, Vec<_>) = level.par_iter().zip(arrivals).map(build).unzip();
+    let both = departures.into_iter().flatten().flat_map(|it| [it, it.swapped()]);
+    for crossing in both.filter(|it| it.stack.is_canonical()) {
+        crossings[crossing.stack.index()].push(crossing);
+    }
+    circuits
 }

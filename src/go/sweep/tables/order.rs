@@ -5,7 +5,7 @@
 //! for all steps but one, and a pass falls into a *section* for each such kind. A band leaves out
 //! the sections that its own centre points may not touch, which is about a fifth of the work.
 
-use crate::go::sweep::word::{Colouring, Kind};
+use crate::go::sweep::word::Colouring;
 
 /// A neighbourhood of so many points is a little more than the first-level cache holds, which costs
 /// less than a further window would.
@@ -23,27 +23,23 @@ pub enum Phase {
 impl Phase {
     pub const BOTH: [Self; 2] = [Self::Lead, Self::Follow];
 
-    /// The sections of a half of `points` points, each with its kind of the centre point. The
-    /// leading half's last step mixes the kinds, and has a section of its own.
-    pub fn sections(self, points: usize) -> Vec<(Option<Kind>, Vec<Step>)> {
+    /// In a half of `points` points, the steps of the section for each kind of the centre point. Then
+    /// the leading half's last step, which mixes the kinds and has a section of its own.
+    pub fn steps(self, points: usize) -> (Vec<Step>, Vec<Step>) {
         let inwards = |point: usize| (point, point.checked_sub(1));
         let outwards = |point: usize| (point, Some(point + 1).filter(|&it| it < points));
         let centre = points.saturating_sub(1);
-        let moves: Vec<_> = match self {
-            Self::Lead => (0..centre).map(inwards).collect(),
-            Self::Follow => (0..points).rev().map(outwards).collect(),
+        let (moves, last): (Vec<_>, Vec<_>) = match self {
+            Self::Lead => {
+                ((0..centre).map(inwards).collect(), (centre..points).map(inwards).collect())
+            }
+            Self::Follow => ((0..points).rev().map(outwards).collect(), Vec::new()),
         };
-        let mut sections = Kind::ALL.map(|kind| (Some(kind), steps(&moves, points))).to_vec();
-        if self == Self::Lead {
-            sections
-                .push((None, steps(&(centre..points).map(inwards).collect::<Vec<_>>(), points)));
-        }
-        sections
+        (steps(&moves, points), steps(&last, points))
     }
 }
 
 /// Placing one point. The steps of a *window* are done together, on a few words at a time.
-#[derive(Clone)]
 pub struct Step {
     pub point: usize,
     /// The neighbour that has moved already.
