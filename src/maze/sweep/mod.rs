@@ -51,7 +51,8 @@ pub(super) fn fastest_moduli() -> impl Iterator<Item = u32> {
 /// One sweep, for a modulus from 1 to 2^64.
 pub(super) fn run(walk: &Walk, modulus: u128, job: &Job) -> Result<u64, Error> {
     job.check()?;
-    let total = if let Some(count) = small::count(walk, job.simd()) {
+    let total = if let Some(count) = small::count(walk, modulus, job) {
+        job.check()?;
         job.advance(work_in(walk, steps(walk)));
         count
     } else {

@@ -83,6 +83,28 @@ fn every_small_shape_agrees_with_the_textbook() {
     }
 }
 
+/// So long that their sums fill the lanes, with the greatest moduli that each kind of lane takes.
+#[test]
+fn thin_mazes_agree_with_the_textbook() {
+    for (rows, cols) in [(4, 3000), (8, 5001), (5000, 8), (9, 900), (16, 401), (17, 400)] {
+        let maze = random(rows, cols, &format!("{}B", "A".repeat(2000)), 1);
+        let exact = Count(textbook::<UBig>(&maze, |a, b| a + b));
+        for edge in [1 << 31, 1 << 63] {
+            assert!(rows == 4 || exact.to_u128().is_none_or(|it| it > edge), "{rows}x{cols}");
+            for modulus in [edge - 1, edge, edge + 1].map(modulus) {
+                for simd in Simd::available() {
+                    let found = residue(&maze, modulus, &Job::with_simd(simd));
+                    assert_eq!(
+                        found,
+                        Ok(modulus.residue(&exact)),
+                        "{rows}x{cols}, {modulus}, {simd}"
+                    );
+                }
+            }
+        }
+    }
+}
+
 /// A check of `maze` against the textbook, in a folded, a narrow and a wide ring.
 fn check_in_each_ring(maze: Maze) -> impl Fn(&Job, &str) + Sync {
     let moduli = [5_201_314, 1_000_000_007];
