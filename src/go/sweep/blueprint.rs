@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::ending::{BATCH_LINES, most_stones};
 use super::geometry::{Geometry, Layout};
+use super::passes::Teams;
 use super::route::{Ending, HalfTurns, Route};
 use super::tables::Side;
 use super::vector::parcel_lines;
@@ -29,8 +30,6 @@ const BLOCK_BYTES: f64 = 24.0;
 /// more or they are small anyway.
 const OUTBOX_SHARE: f64 = 1.0 / 16.0;
 const SMALL_OUTBOX_LINES: f64 = 2.5e5;
-/// A smaller share of a pass is not worth waking a thread for.
-const LEAST_LINES_PER_THREAD: f64 = 2000.0;
 
 /// An engine for one route, and for any that differs only in its modulus or takes less.
 #[derive(Clone)]
@@ -39,8 +38,9 @@ pub struct Blueprint {
     pub(super) planes: usize,
     pub(super) joins: bool,
     pub(super) half_turns: HalfTurns,
+    pub(super) teams: Teams,
+    /// Each team's.
     pub(super) outbox_lines: usize,
-    threads: usize,
     useful_threads: usize,
     memory: u64,
 }
@@ -79,25 +79,28 @@ impl Blueprint {
         }
 
         let spare = budget as f64 - fixed;
-        let useful_threads =
-            threads.min(1 + (geometry.slab_lines / LEAST_LINES_PER_THREAD) as usize);
+        let useful = Teams::new(threads, planes, geometry.slab_lines as usize);
         let room = (spare - geometry.outbox_lines * LINE) / (each_thread + THREAD_BYTES);
-        let threads = (room as usize).clamp(1, useful_threads);
+        let threads = (room as usize).clamp(1, useful.threads);
         let for_threads =
             threads as f64 * (each_thread + if threads > 1 { THREAD_BYTES } else { 0.0 });
         let ample = (threads as f64 * geometry.outbox_lines)
             .min((geometry.slab_lines * OUTBOX_SHARE).max(SMALL_OUTBOX_LINES));
         let outbox_lines =
             ample.min((spare - for_threads) / LINE).max(geometry.outbox_lines).floor();
-        let memory = (fixed + for_threads + outbox_lines * LINE) as u64;
+        let first_team = for_threads + outbox_lines * LINE;
+        let each_team = threads as f64 * (each_thread + THREAD_BYTES) + outbox_lines * LINE;
+        let count = ((spare / each_team) as usize).clamp(1, useful.count);
+        let memory =
+            (fixed + if count == 1 { first_team } else { count as f64 * each_team }) as u64;
         Self {
             geometry,
             planes,
             joins,
             half_turns,
+            teams: Teams { count, threads },
             outbox_lines: outbox_lines as usize,
-            threads,
-            useful_threads,
+            useful_threads: useful.threads,
             memory,
         }
     }
@@ -125,12 +128,12 @@ impl Blueprint {
     }
 
     pub fn threads(&self) -> usize {
-        self.threads
+        self.teams.all_threads()
     }
 
-    /// Whether more threads would have had work, if there had been memory for them.
+    /// Whether more threads would have had work on each plane, if there had been memory for them.
     pub fn is_short_of_threads(&self) -> bool {
-        self.threads < self.useful_threads
+        self.teams.threads < self.useful_threads
     }
 
     /// One snapshot, for all ranks. A vector on disk needs none.

@@ -57,8 +57,7 @@ impl<'a> Engine<'a> {
         let tables = Tables::new(cut, lanes, owners, cluster, &threads, job)?;
         let build = || {
             let owners = if layout.on_disk { 0..layout.owners } else { rank..rank + 1 };
-            let sweeper =
-                Sweeper::new(&tables, owners, blueprint.threads(), blueprint.outbox_lines)?;
+            let sweeper = Sweeper::new(&tables, owners, blueprint.teams, blueprint.outbox_lines)?;
             let (join, close) = Default::default();
             let dirty_planes = if layout.on_disk { usize::MAX } else { 0 };
             let worker = Worker { sweeper, join, close, dirty_planes, present_planes: 0 };

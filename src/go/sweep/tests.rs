@@ -153,6 +153,24 @@ fn tiles_may_go_singly_or_in_waves_on_many_threads() {
 }
 
 #[test]
+fn teams_may_share_the_planes() {
+    for (width, longest, threads, teams) in
+        [(6, 600, 5, (5, 1)), (7, 200, 2, (2, 1)), (8, 90, 9, (3, 3))]
+    {
+        let route = route(width, longest - 2, longest, 0, Ending::Join);
+        let counts = |threads| {
+            let blueprint = blueprint(route, Layout::in_memory(Entry::Bits64, 1), threads);
+            let mut engine = Engine::new(&blueprint, &Alone, &Job::new()).unwrap();
+            let counts = finish(Sweep::start(&mut engine, route, None).unwrap(), &Job::new());
+            ((blueprint.teams.count, blueprint.teams.threads), counts)
+        };
+        let (shared, alone) = (counts(threads), counts(1));
+        assert_eq!((shared.0, alone.0), (teams, (1, 1)), "{route:?}");
+        assert_eq!(shared.1, alone.1, "{route:?}");
+    }
+}
+
+#[test]
 fn a_sweep_resumes_from_every_pass_with_either_side_resting() {
     let (folder, job) = (tempfile::tempdir().unwrap(), Job::new());
     let path = folder.path().join("snapshot");
