@@ -102,6 +102,7 @@ fn comparison(row: &Row) -> Option<String> {
 
 fn time(seconds: f64) -> String {
     match seconds {
+        ..1e-4 => format!("{:.1} µs", 1e6 * seconds),
         ..0.1 => format!("{:.2} ms", 1000.0 * seconds),
         ..1.0 => format!("{:.0} ms", 1000.0 * seconds),
         _ => format!("{seconds:.2} s"),

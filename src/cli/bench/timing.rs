@@ -1,4 +1,4 @@
-//! What several samples say about a time. One wild sample moves neither figure far.
+//! What several samples say about a time. One slow sample moves neither figure far.
 
 /// Two runs differ by this share even when the samples within each agree.
 const LEAST_NOISE: f64 = 0.03;
@@ -9,7 +9,7 @@ const DEVIATION_SCALE: f64 = 1.4826;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Timing {
-    /// The median.
+    /// The fastest sample. Other work on the machine only ever slows one down, often for seconds.
     pub seconds: f64,
     /// The scaled median absolute deviation, as a share of the median.
     pub spread: f64,
@@ -17,9 +17,10 @@ pub struct Timing {
 
 impl Timing {
     pub fn of(samples: &[f64]) -> Self {
-        let seconds = median(samples.to_vec());
-        let deviation = median(samples.iter().map(|sample| (sample - seconds).abs()).collect());
-        Self { seconds, spread: DEVIATION_SCALE * deviation / seconds }
+        let middle = median(samples.to_vec());
+        let deviation = median(samples.iter().map(|sample| (sample - middle).abs()).collect());
+        let seconds = samples.iter().copied().fold(middle, f64::min);
+        Self { seconds, spread: DEVIATION_SCALE * deviation / middle }
     }
 
     /// Whether the two differ by no more than twice their joint spread.
@@ -40,10 +41,10 @@ mod tests {
 
     #[test]
     fn an_outlier_moves_neither_the_time_nor_the_spread() {
-        let expected = Timing { seconds: 4.0, spread: DEVIATION_SCALE / 4.0 };
+        let expected = Timing { seconds: 3.0, spread: DEVIATION_SCALE / 4.0 };
         assert_eq!(Timing::of(&[5.0, 3.0, 4.0, 6.0, 3.0]), expected);
         assert_eq!(Timing::of(&[5.0, 3.0, 4.0, 600.0, 3.0]), expected);
-        assert_eq!(Timing::of(&[1.0, 9.0, 2.0, 3.0]).seconds, 2.5);
+        assert_eq!(median(vec![1.0, 9.0, 2.0, 3.0]), 2.5);
     }
 
     #[test]
