@@ -14,7 +14,7 @@ use super::{is_transformable, words};
 use crate::Simd;
 
 /// A number of up to this many words is left to the big-integer crate, on the caller's thread.
-pub const SHORT_WORDS: usize = 700;
+pub const SHORT_WORDS: usize = 512;
 /// A decimal limb holds 63 bits and a little more, so a piece's words just fit its limbs.
 const PIECE_WORDS: usize = 63;
 const PIECE_LIMBS: usize = 64;
@@ -63,13 +63,15 @@ fn limbs(words: &[u64], simd: Simd) -> Vec<u64> {
     limbs
 }
 
-/// By Horner's rule.
+/// By Horner's rule, with three words at a time so that their divisions overlap.
 fn piece(words: &[u64]) -> [u64; PIECE_LIMBS] {
     let mut limbs = [0; PIECE_LIMBS];
-    for (done, &word) in words.iter().rev().enumerate() {
-        let mut carry = word;
-        for limb in limbs.iter_mut().take(done + 2) {
-            (carry, *limb) = Decimal::split(u128::from(*limb) << 64 | u128::from(carry));
+    for (done, words) in words.chunks(3).rev().enumerate() {
+        let mut carries = [2, 1, 0].map(|at| words.get(at).copied().unwrap_or(0));
+        for limb in limbs.iter_mut().take(3 * done + 4) {
+            for carry in &mut carries {
+                (*carry, *limb) = Decimal::split(u128::from(*limb) << 64 | u128::from(*carry));
+            }
         }
     }
     limbs
