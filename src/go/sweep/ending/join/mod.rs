@@ -23,6 +23,7 @@ mod states;
 use std::sync::OnceLock;
 
 use dashu_int::IBig;
+use rayon::prelude::*;
 
 use crate::Job;
 use crate::go::sweep::arithmetic::Numbers;
@@ -104,7 +105,8 @@ impl Join {
             let pairs = meeting.weight * meeting.colourings[0] * meeting.colourings[1];
             job.advance((joining.units * pairs as f64 / colourings.powi(2)) as u64);
         });
-        gluers.iter().map(Gluer::total).sum()
+        // Their buffers are freed side by side too.
+        gluers.into_par_iter().map(|gluer| gluer.total()).sum()
     }
 
     fn meet<'a>(&self, joining: &Joining, meeting: &Meeting<'a>, gluer: &mut Gluer) {
