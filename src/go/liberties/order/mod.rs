@@ -111,19 +111,21 @@ fn cheapest_order(network: &Network, shunned: &[u32], job: &Job) -> Result<Vec<u
     }
 
     let most = MOST_MOVES + MOVES_PER_POINT * network.len() as u64;
-    let mut spent = 0;
+    // A search that runs out of effort gives nothing, so each is judged by the one before.
+    let (mut spent, mut per_beginning) = (0, network.len() as u64);
     let breadths = std::iter::successors(Some(1), |breadth| Some(4 * breadth));
     'search: for breadth in breadths.take_while(|it| it * network.len() <= LONGEST_TRAIL) {
         for &start in &starts {
             job.check()?;
             let allowed = most.min((best.states / STATES_PER_MOVE) as u64);
-            if allowed < spent + (breadth * network.len()) as u64 {
+            if allowed < spent + breadth as u64 * per_beginning {
                 break 'search;
             }
             let mut effort = allowed - spent;
             if let Some(order) = beam::search(network, start, breadth, &mut effort) {
                 best.offer(network, order);
             }
+            per_beginning = ((allowed - effort - spent) / breadth as u64).max(network.len() as u64);
             spent = allowed - effort;
         }
     }

@@ -80,7 +80,7 @@ impl Layer {
         space: &Workspace,
         task: impl Fn(&mut Placer) -> Result<T, Error> + Sync,
     ) -> Result<Vec<T>, Error> {
-        let buckets = self.buckets.par_iter().with_max_len(8);
+        let buckets = self.buckets.par_iter().with_max_len(2);
         let results = buckets
             .map(|bucket| std::mem::take(&mut *lock(bucket)))
             .filter(|it| it.len() > 0)
@@ -109,7 +109,9 @@ pub struct Placing<'a> {
 impl<'a> Placing<'a> {
     pub fn start(order: &'a Order, space: &Workspace) -> Result<Self, Error> {
         let placing = Self::empty(order, 0, 1.0, space)?;
-        lock(&placing.layer.buckets[0]).append(&[0], &[1], &space.pool)?;
+        space.with_placer(|placer| {
+            lock(&placing.layer.buckets[0]).append(&[0], &[1], &mut placer.hand, &space.pool)
+        })?;
         Ok(placing)
     }
 
@@ -183,13 +185,10 @@ impl<'a> Placing<'a> {
             let len = file.number()?;
             let states = file.take(len.saturating_mul(size_of::<State>() as u64))?;
             let counts = file.take(len * (shape.words() * size_of::<u64>()) as u64)?;
-            let mut bucket = Bucket::default();
-            bucket.append(
-                &pod_collect_to_vec(&states),
-                &pod_collect_to_vec(&counts),
-                &space.pool,
-            )?;
+            let (states, counts) = (pod_collect_to_vec(&states), pod_collect_to_vec(&counts));
             space.with_placer(|placer| {
+                let mut bucket = Bucket::default();
+                bucket.append(&states, &counts, &mut placer.hand, &space.pool)?;
                 placer.load(bucket, shape, shape, &space.pool)?;
                 placer.deal(bucketing, shape, &placing.layer.buckets, &space.pool)
             })?;

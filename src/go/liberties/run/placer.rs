@@ -8,7 +8,7 @@ use super::index::Index;
 use super::stage::Bucketing;
 use super::state::State;
 use super::step::{BATCH, LANES, Step};
-use super::store::{Bucket, Pool, lock};
+use super::store::{Bucket, Hand, Pool, lock};
 use crate::go::Error;
 use crate::go::liberties::Colour;
 use crate::go::liberties::budget::{Budget, Pages};
@@ -32,6 +32,7 @@ pub struct Placer {
     targets: Pages<u32>,
     /// A number for each bucket, which is zero except while bucketing.
     sizes: Pages<u32>,
+    pub hand: Hand,
 }
 
 impl Placer {
@@ -48,10 +49,10 @@ impl Placer {
         let states = &mut self.rows.states.first(1 + len + LANES, &pool.budget)?[1..][..len];
         let counts = &mut self.rows.counts.first((1 + len) * words, &pool.budget)?[words..];
         if stored == shape {
-            bucket.empty_into(states, counts, pool);
+            bucket.empty_into(states, counts, &mut self.hand, pool);
         } else {
             let narrow = self.spare.counts.first(len * stored.words(), &pool.budget)?;
-            bucket.empty_into(states, narrow, pool);
+            bucket.empty_into(states, narrow, &mut self.hand, pool);
             stored.widen(narrow, shape, counts);
         }
         Ok(())
@@ -110,7 +111,7 @@ impl Placer {
         let counts = &self.rows.counts[words..][..len * words];
         if let [only] = buckets {
             states.iter_mut().for_each(|state| *state = bucketing.deal(*state).0);
-            return lock(only).append(states, counts, pool);
+            return lock(only).append(states, counts, &mut self.hand, pool);
         }
 
         let (targets, met) = self.targets.first(2 * len, budget)?.split_at_mut(len);
@@ -143,7 +144,12 @@ impl Placer {
         for &bucket in met {
             let end = std::mem::take(&mut places[bucket as usize]) as usize;
             let counts = &sorted_counts[start * words..end * words];
-            lock(&buckets[bucket as usize]).append(&sorted_states[start..end], counts, pool)?;
+            lock(&buckets[bucket as usize]).append(
+                &sorted_states[start..end],
+                counts,
+                &mut self.hand,
+                pool,
+            )?;
             start = end;
         }
         Ok(())
