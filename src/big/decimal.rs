@@ -10,7 +10,7 @@ use rayon::prelude::*;
 
 use super::carry::{Base, Decimal, add_product};
 use super::transform::{SHARE, Spectrum};
-use super::{is_transformable, words};
+use super::{as_limbs, is_transformable};
 use crate::Simd;
 
 /// A number of up to this many words is left to the big-integer crate, on the caller's thread.
@@ -24,7 +24,7 @@ pub fn write(number: &UBig, simd: Simd, f: &mut fmt::Formatter) -> fmt::Result {
     if len <= SHORT_WORDS || !is_transformable(len.div_ceil(PIECE_WORDS) * PIECE_LIMBS, simd) {
         return fmt::Display::fmt(number, f);
     }
-    let limbs = limbs(words(number), simd);
+    let limbs = limbs(as_limbs(number.as_words()), simd);
     let top = limbs.iter().rposition(|&limb| limb != 0).expect("the number is above zero");
     let mut text = vec![0; limbs[top].ilog10() as usize + 1 + top * Decimal::DIGITS];
     let places = text.par_rchunks_mut(Decimal::DIGITS).zip(&limbs).with_min_len(SHARE);

@@ -11,7 +11,7 @@ mod field;
 mod tests;
 mod transform;
 
-use dashu_int::UBig;
+use dashu_int::{IBig, UBig, Word};
 
 use crate::simd::{Simd, Token};
 use carry::{Binary, add_product};
@@ -23,18 +23,27 @@ const SHORT_FACTOR: usize = 200;
 
 /// The work grows in steps, and is least wasteful for a product of just under 2^k words.
 pub(crate) fn product(a: &UBig, b: &UBig, simd: Simd) -> UBig {
-    let (a_len, b_len) = (a.as_words().len(), b.as_words().len());
-    if a_len.min(b_len) <= SHORT_FACTOR || !is_transformable(a_len + b_len, simd) {
-        return a * b;
+    long_product(a.as_words(), b.as_words(), simd).unwrap_or_else(|| a * b)
+}
+
+pub(crate) fn signed_product(a: &IBig, b: &IBig, simd: Simd) -> IBig {
+    let size = long_product(a.as_sign_words().1, b.as_sign_words().1, simd);
+    size.map_or_else(|| a * b, |size| IBig::from_parts(a.sign() * b.sign(), size))
+}
+
+/// Unless the transform would not pay.
+fn long_product(a: &[Word], b: &[Word], simd: Simd) -> Option<UBig> {
+    let len = a.len() + b.len();
+    if a.len().min(b.len()) <= SHORT_FACTOR || !is_transformable(len, simd) {
+        return None;
     }
-    let len = (a_len + b_len).next_power_of_two();
-    let spectrum = |factor| Spectrum::of(words(factor), len, simd);
+    let spectrum = |factor| Spectrum::of(as_limbs(factor), len.next_power_of_two(), simd);
     let (mut a, b) = rayon::join(|| spectrum(a), || spectrum(b));
     let coefficients = a.times(&b, simd);
     drop(b);
-    let mut limbs = vec![0; a_len + b_len];
+    let mut limbs = vec![0; len];
     add_product::<Binary>(&mut limbs, coefficients, simd);
-    UBig::from_words(bytemuck::cast_slice(&limbs))
+    Some(UBig::from_words(bytemuck::cast_slice(&limbs)))
 }
 
 /// The scalar level has no fused multiply-add, and would be slow to make up for it.
@@ -43,6 +52,6 @@ fn is_transformable(limbs: usize, simd: Simd) -> bool {
 }
 
 /// Every target that has a vector level has words of 64 bits.
-fn words(number: &UBig) -> &[u64] {
-    bytemuck::cast_slice(number.as_words())
+fn as_limbs(words: &[Word]) -> &[u64] {
+    bytemuck::cast_slice(words)
 }

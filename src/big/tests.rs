@@ -37,6 +37,15 @@ fn products_agree_with_the_plain_ones() {
     }
 }
 
+#[test]
+fn a_signed_product_has_the_sign_of_the_plain_one() {
+    let long = IBig::from(UBig::ones(64 * (SHORT_FACTOR + 1)));
+    let factors = [-&long, long, IBig::from(-3), IBig::ZERO];
+    for (a, b) in factors.iter().flat_map(|a| factors.iter().map(move |b| (a, b))) {
+        assert!(signed_product(a, b, Simd::default()) == a * b);
+    }
+}
+
 /// Root numbers then reach the last of their three tables.
 #[test]
 fn the_greatest_coefficients_of_a_long_product_are_exact() {

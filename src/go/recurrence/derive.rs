@@ -120,7 +120,8 @@ mod tests {
         let planted = [IBig::from(3) << 100, IBig::ZERO, IBig::from(-7)];
         let mut terms = [0, 0, 1].map(IBig::from).to_vec();
         while terms.len() < 8 {
-            terms.push(Integers.dot(planted.iter().zip(terms.iter().rev())));
+            terms
+                .push(Integers(crate::Simd::default()).dot(planted.iter().zip(terms.iter().rev())));
         }
         assert_eq!(over_integers(&terms, &Job::new()).unwrap(), planted);
         assert!(matches!(over_integers(&terms[..5], &Job::new()), Err(Error::CheckFailed(_))));

@@ -10,7 +10,7 @@ mod ring;
 
 use super::stepper::Stepper;
 use crate::primes::is_prime;
-use crate::{Count, Modulus};
+use crate::{Count, Modulus, Simd};
 pub use derive::over_integers;
 use power::Power;
 use ring::{Integers, Residues};
@@ -58,10 +58,10 @@ impl Powering {
     }
 
     /// Goes from the first [`terms`](Self::terms) to the board's count. Its work is in products.
-    pub fn start(self, terms: Vec<Count>) -> Box<dyn Stepper + Send> {
+    pub fn start(self, terms: Vec<Count>, simd: Simd) -> Box<dyn Stepper + Send> {
         let terms = terms.into_iter().map(|it| it.0.into()).collect();
         match self.modulus {
-            None => Box::new(Power::new(self, Integers, terms)),
+            None => Box::new(Power::new(self, Integers(simd), terms)),
             Some(modulus) => Box::new(Power::new(self, Residues(modulus), terms)),
         }
     }

@@ -3,7 +3,7 @@
 use dashu_int::IBig;
 use dashu_int::ops::RemEuclid;
 
-use crate::Modulus;
+use crate::{Modulus, Simd, big};
 
 pub trait Ring: Copy + Send + Sync {
     type Number: Clone + Default + From<u8> + Into<IBig> + Send + Sync;
@@ -19,7 +19,7 @@ pub trait Ring: Copy + Send + Sync {
 }
 
 #[derive(Clone, Copy)]
-pub struct Integers;
+pub struct Integers(pub Simd);
 
 impl Ring for Integers {
     type Number = IBig;
@@ -33,7 +33,7 @@ impl Ring for Integers {
     }
 
     fn dot<'a>(self, pairs: impl Iterator<Item = (&'a IBig, &'a IBig)>) -> IBig {
-        pairs.map(|(a, b)| a * b).sum()
+        pairs.map(|(a, b)| big::signed_product(a, b, self.0)).sum()
     }
 }
 

@@ -99,7 +99,7 @@ impl<'a> Runner<'a> {
                 let (_, engine) = self.engine.insert((blueprint, engine));
                 return Ok(Box::new(Sweep::start(engine, *route, claim.and_then(Claim::scratch))?));
             }
-            Work::Power(powering) => powering.start(terms),
+            Work::Power(powering) => powering.start(terms, self.job.simd()),
             Work::Liberties(itinerary, taken) => {
                 Box::new(Counter::new(itinerary, self.budget, *taken))
             }
