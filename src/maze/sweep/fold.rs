@@ -13,7 +13,6 @@ use fearless_simd::Simd;
 use fearless_simd::prelude::*;
 use num_modular::{ModularPow, ModularUnaryOps};
 
-use super::dot;
 use super::ring::Ring;
 
 const HALF: i64 = 1 << 16;
@@ -119,7 +118,7 @@ impl<const TRIP: usize, const HALVES: bool> Ring for Folded<TRIP, HALVES> {
 
     #[inline(always)]
     fn add_folded<S: Simd>(self, counts: S::u32s, sums: S::u32s, factors: S::u32s) -> S::u32s {
-        dot::add_products::<S>(counts, halves::<S>(sums), factors.bitcast())
+        crate::simd::add_products::<S>(counts, halves::<S>(sums), factors.bitcast())
     }
 
     fn total(self, counts: impl Iterator<Item = u32>, layers: usize) -> u128 {

@@ -5,7 +5,6 @@
 //! and a strip into tiles, each of which stays in registers for the whole round.
 
 mod block;
-mod dot;
 mod fold;
 mod fork;
 mod kernel;

@@ -1,10 +1,13 @@
 //! Choosing vector instructions at run time.
 
+mod products;
+
 use std::fmt;
 use std::str::FromStr;
 use std::sync::LazyLock;
 
 use fearless_simd::Level;
+pub(crate) use products::{add_products, rounded_high_product};
 
 /// A set of vector instructions that this CPU has. The default is the best one.
 ///
