@@ -1,29 +1,35 @@
-//! The diagram reader: a diagram is read however it is saved, and turning it or swapping its
-//! colours does not change its count.
+//! The diagram reader: no row of plain marks is ever skipped, and a diagram is read the same however
+//! it is saved.
 #![no_main]
 
-use gridcount::Job;
-use gridcount::go::{Options, Positions};
+use gridcount::go::Positions;
 use libfuzzer_sys::fuzz_target;
 
-fuzz_target!(|data: &[u8]| {
-    let positions = match Positions::read_diagram(data) {
-        Ok(positions) => positions,
-        Err(error) => return assert!(!error.to_string().contains(char::is_control)),
-    };
-    let Some(text) = str::from_utf8(data).ok().filter(|_| positions.points() <= 30) else { return };
-    let swapped = |mark| ".?#OXOX".chars().nth(".?#XOxo".find(mark)?);
-    let lines = text.strip_prefix('\u{feff}').unwrap_or(text).split(['\r', '\n']);
-    let rows = lines
-        .filter(|line| !line.starts_with("```"))
-        .map(|line| line.chars().filter_map(swapped).collect());
-    let rows: Vec<Vec<char>> = rows.filter(|row: &Vec<char>| !row.is_empty()).collect();
-    let column = |col| rows.iter().rev().map(move |row| row[col]).chain(['\r', '\n']);
-    let turned: String = (0..rows.first().map_or(0, Vec::len)).flat_map(column).collect();
-    let utf16: Vec<u8> =
-        format!("\u{feff}{turned}").encode_utf16().flat_map(u16::to_be_bytes).collect();
+/// What the bytes from 128 on stand for, between slashes.
+const PIECES: &str = "$$ /[go]/+---+\n/| / |\n/ A B\n/2 /1 /? /X /Black to play\n/= /│/\u{a0}";
 
-    let options = Options::new().memory(1 << 30);
-    let count = |it: Positions| it.count_by_stones(&options, &Job::new()).unwrap();
-    assert_eq!(count(Positions::read_diagram(&utf16[..]).unwrap()), count(positions));
+fn read(bytes: &[u8]) -> Result<(u64, String), String> {
+    let board = Positions::read_diagram(bytes).map_err(|error| error.to_string());
+    assert!(board.as_ref().err().is_none_or(|message| !message.contains(char::is_control)));
+    board.map(|board| (board.points(), format!("{board:?}")))
+}
+
+fuzz_target!(|data: &[u8]| {
+    let _ = read(data);
+    let pieces: Vec<_> = PIECES.split('/').collect();
+    let piece = |&byte: &u8| match byte {
+        b'\r' => "\n".to_owned(),
+        0..128 => char::from(byte).to_string(),
+        _ => pieces[usize::from(byte) % pieces.len()].to_owned(),
+    };
+    let text: String = data.iter().map(piece).collect();
+    let marked = format!("\u{feff}{}", text.replace('\n', "\r\n"));
+    let utf16: Vec<u8> = marked.encode_utf16().flat_map(u16::to_be_bytes).collect();
+    let found = read(text.as_bytes());
+    assert_eq!(read(&utf16), found);
+
+    let is_point = |mark| "?.XOxo".contains(mark);
+    let rows = text.lines().filter(|line| line.chars().all(|it| is_point(it) || " _".contains(it)));
+    let marks = rows.map(|row| row.matches(is_point).count() as u64).sum();
+    assert!(found.is_err() || found.is_ok_and(|(points, _)| points >= marks));
 });

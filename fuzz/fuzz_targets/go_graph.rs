@@ -1,27 +1,46 @@
-//! The graph reader: a count depends neither on the order of the lines, nor on their repeating,
-//! nor on how they are saved.
+//! The graph reader: what it reads does not depend on how the text is saved, what it finds by itself
+//! is what some format gives, and the order and repeats of an edge list mean nothing.
 #![no_main]
 
-use gridcount::Job;
-use gridcount::go::{Fault, Options, Positions, ReadError};
+use gridcount::go::{self, GraphFormat};
 use libfuzzer_sys::fuzz_target;
 
-fuzz_target!(|data: &[u8]| {
-    let positions = match Positions::read_graph(data) {
-        Ok(positions) => positions,
-        Err(error) => return assert!(!error.to_string().contains(char::is_control)),
-    };
-    let Some(text) = str::from_utf8(data).ok().filter(|_| positions.points() <= 12) else { return };
-    let text = text.strip_prefix('\u{feff}').unwrap_or(text);
-    let lines: Vec<&str> = text.split(['\r', '\n']).rev().collect();
-    let twice = format!("\u{feff}{0}\r\n{0}", lines.join("\r\n"));
-    let utf16: Vec<u8> = twice.encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let again = Positions::read_graph(&utf16[..]);
-    if matches!(again, Err(ReadError::Invalid { fault: Fault::HeaderOrEdge, .. })) {
-        return;
-    }
+/// What the bytes from 128 on stand for, between bars.
+const PIECES: &str = "p edge 3 2\n|e 1 2\n|%%MatrixMarket matrix coordinate real general\n|3 3 1\n|\
+    >>graph6<<|Bw\n|~??~|[[0, 1]|(0, 1)|: |{}|é|graph |\u{a0}";
+const FORMATS: [GraphFormat; 6] = {
+    use GraphFormat::*;
+    [Edges, Sized, Adjacency, Pairs, Graph6, Dimacs]
+};
 
-    let options = Options::new().memory(1 << 30);
-    let count = |it: Positions| (it.points(), it.count(&options, &Job::new()).unwrap());
-    assert_eq!(count(again.unwrap()), count(positions));
+fn read(bytes: &[u8], format: Option<GraphFormat>) -> Result<String, String> {
+    let graphs = go::read_graphs(bytes, format).map_err(|error| error.to_string());
+    assert!(graphs.as_ref().err().is_none_or(|message| !message.contains(char::is_control)));
+    let shown = |it: &go::ReadGraph| match it.positions.points() {
+        ..100 => format!("{it:?}"),
+        points => format!("{points} {}", it.edges),
+    };
+    graphs.map(|graphs| graphs.iter().map(shown).collect())
+}
+
+fuzz_target!(|data: &[u8]| {
+    let _ = read(data, None);
+    let pieces: Vec<_> = PIECES.split('|').collect();
+    let piece = |&byte: &u8| match byte {
+        b'\r' => "\n".to_owned(),
+        0..128 => char::from(byte).to_string(),
+        _ => pieces[usize::from(byte) % pieces.len()].to_owned(),
+    };
+    let text: String = data.iter().map(piece).collect();
+    let marked = format!("\u{feff}{}", text.replace('\n', "\r\n"));
+    let utf16: Vec<u8> = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let (found, given) = (read(text.as_bytes(), None), FORMATS.map(|it| read(&utf16, Some(it))));
+    assert_eq!(read(&utf16, None), found);
+    assert!(found.is_err() || given.contains(&found));
+
+    if found.is_ok() && found == given[0] && !text.contains('%') {
+        let reversed = Vec::from_iter(text.lines().rev()).join("\n");
+        let again = read(format!("{text}\n{reversed}").as_bytes(), Some(GraphFormat::Edges));
+        assert!(again == found || again.is_err_and(|message| message.contains("this is ")));
+    }
 });

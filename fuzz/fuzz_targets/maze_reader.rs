@@ -1,5 +1,5 @@
-//! The maze reader: what it reads does not depend on how the bytes arrive or are encoded, and each
-//! maze, written out as JSON, reads back as itself.
+//! The maze reader: what it reads does not depend on how the bytes arrive, are encoded or are
+//! cut into parts, and each maze, written out as JSON, reads back as itself.
 #![no_main]
 
 use std::io::{self, Read};
@@ -17,7 +17,7 @@ impl Read for Trickle<'_> {
     }
 }
 
-fn read(source: impl Read, [settings, cells]: [u8; 2]) -> Vec<Result<Maze, String>> {
+fn reader<R: Read>(source: R, [settings, cells]: [u8; 2]) -> Reader<R> {
     let layouts = [Layout::Cases, Layout::Square, Layout::Rectangle, Layout::Bare, Layout::List];
     let mut reader = Reader::new(source);
     if let Some(&layout) = layouts.get(usize::from(settings % 8)) {
@@ -32,7 +32,27 @@ fn read(source: impl Read, [settings, cells]: [u8; 2]) -> Vec<Result<Maze, Strin
     if let Some(walls) = ["#", "1", "10,é"].get(usize::from(cells / 4 % 8)) {
         reader = reader.with_walls(walls);
     }
-    reader.map(|maze| maze.map_err(|error| error.to_string())).collect()
+    reader
+}
+
+fn read(source: impl Read, settings: [u8; 2]) -> Vec<Result<Maze, String>> {
+    reader(source, settings).map(|maze| maze.map_err(|error| error.to_string())).collect()
+}
+
+/// The mazes of the parts that are accepted, and whether all were.
+fn in_parts(text: &[u8], settings: [u8; 2]) -> Option<(Vec<Result<Maze, String>>, bool)> {
+    let mut rest = reader(text, settings).parts(text)?;
+    let (parts, mut mazes, step) = (rest.clone(), Vec::new(), 1 + 3 * u64::from(settings[1] / 32));
+    for start in (parts.offset..text.len() as u64).step_by(step as usize) {
+        let (end, mut found) = (start + step, Vec::new());
+        let range = start..if end < text.len() as u64 { end } else { u64::MAX };
+        let part = parts.read(io::Cursor::new(text), range, |maze| found.push(Ok(maze)));
+        if !part.is_some_and(|part| rest.accept(part)) {
+            return Some((mazes, false));
+        }
+        mazes.extend(found);
+    }
+    Some((mazes, true))
 }
 
 fuzz_target!(|data: &[u8]| {
@@ -43,8 +63,10 @@ fuzz_target!(|data: &[u8]| {
     assert!(last.as_ref().err().is_none_or(|message| !message.contains(char::is_control)));
     assert_eq!(read(Trickle(text, 1 + usize::from(settings[0] / 32)), settings), outcomes);
 
-    // A zero byte may be the sign of UTF-16 already.
-    if let Some(text) = str::from_utf8(text).ok().filter(|text| !text.contains('\0')) {
+    if let Some((mazes, is_whole)) = in_parts(text, settings) {
+        assert!(if is_whole { outcomes == mazes } else { outcomes.starts_with(&mazes) });
+    }
+    if let Some(text) = str::from_utf8(text).ok().filter(|text| !text.starts_with('\u{feff}')) {
         let marked = format!("\u{feff}{text}");
         let utf16: Vec<u8> = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
         assert_eq!(read(&utf16[..], settings), outcomes);

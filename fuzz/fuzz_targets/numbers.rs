@@ -40,6 +40,9 @@ fuzz_target!(|text: &str| {
         assert_eq!(parse::memory(&format!("{bytes}B")), Ok(bytes));
     }
     if let Ok(time) = parse::duration(text) {
-        assert_eq!(parse::duration(&format!("{}s {}ns", time.as_secs(), time.subsec_nanos())), Ok(time));
+        assert_eq!(
+            parse::duration(&format!("{}s {}ns", time.as_secs(), time.subsec_nanos())),
+            Ok(time)
+        );
     }
 });

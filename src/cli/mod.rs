@@ -12,6 +12,7 @@ mod mistake;
 mod output;
 mod output_file;
 mod parse;
+mod read_ahead;
 mod signals;
 mod source;
 mod units;

@@ -29,6 +29,12 @@ pub fn open(path: &Path, what: &str, console: &Console) -> Result<Box<dyn Read +
     Ok(source)
 }
 
+/// The bytes of a file. A stream has no size.
+pub fn size(path: &Path) -> Option<u64> {
+    let path = if path == Path::new(STDIN) { Path::new("/dev/stdin") } else { path };
+    path.metadata().ok().filter(|found| found.is_file()).map(|found| found.len())
+}
+
 /// What messages call `path`.
 pub fn name(path: &Path) -> Cow<'_, str> {
     match path == Path::new(STDIN) {

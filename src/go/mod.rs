@@ -73,7 +73,7 @@ pub use options::Options;
 pub use plain::enumerate;
 pub use plan::{Plan, plan, plan_question, plan_table};
 pub use question::{Part, Positions, Question, Table, Topology};
-pub use read::{Fault, ReadError};
+pub use read::{Fault, GraphFormat, ReadError, ReadGraph, read_graphs};
 pub use run::{Answer, Check, Fixed};
 pub use scientific::Scientific;
 pub use strip::{Coefficient, Recurrence, recurrence};

@@ -22,6 +22,7 @@
 mod error;
 mod exact;
 mod grid;
+mod path;
 mod plain;
 mod read;
 mod recurrence;
@@ -35,8 +36,9 @@ mod words;
 pub use error::Error;
 pub use exact::count;
 pub use grid::{Maze, MazeError};
+pub use path::{Move, Path, path};
 pub use plain::enumerate;
-pub use read::{Cells, Layout, LetterCase, ReadError, ReadErrorKind, Reader, Setting};
+pub use read::{Cells, Layout, LetterCase, Part, Parts, ReadError, ReadErrorKind, Reader, Setting};
 pub use shares::shares;
 pub use sweep::residue;
 pub use words::{Words, distinct, words};

@@ -170,7 +170,7 @@ mod in_a_shell {
             ("go estimate 19 --largest 17", 1, "needs"),
             ("go 3 --checkpoint /dev/null/folder", 1, "cannot"),
             ("maze /dev/zero", 2, "/dev/zero"),
-            ("maze /", 2, "directory"),
+            ("maze < /", 2, "directory"),
             ("lattice 1e18 1e18", 2, "digits"),
             ("lattice find 9^9999999999", 2, "too large"),
         ] {

@@ -6,6 +6,7 @@ mod bench;
 mod common;
 mod everywhere;
 mod go;
+mod go_files;
 mod lattice;
 #[cfg(unix)]
 mod manual;

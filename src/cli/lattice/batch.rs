@@ -61,7 +61,7 @@ pub fn run(args: &Args, context: &mut Context) -> Result<(), Failure> {
     let (mut batch, console) = (Batch::new(args.modulus), context.console.clone());
     // Going on after a bad file would put the later answers on the wrong lines.
     args.files.iter().try_for_each(|path| {
-        let (size, bytes_done) = (queries::size(path), AtomicU64::new(0));
+        let (size, bytes_done) = (source::size(path), AtomicU64::new(0));
         let mut work = || answer_file(path, args, &mut batch, &bytes_done, context);
         // A spinner would write over what is being typed.
         if path == Path::new(source::STDIN) && io::stdin().is_terminal() {

@@ -3,21 +3,27 @@
 use std::io::{self, Read};
 use std::ops::Range;
 use std::path::Path;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, mpsc};
-use std::thread;
 
-use gridcount::lattice::{QueryBlock, QueryError, QueryLayout, QueryReader};
+use gridcount::lattice::{Query, QueryBlock, QueryError, QueryLayout, QueryReader};
 
+use crate::cli::read_ahead::{ReadAhead, Wait, Weighed};
 use crate::cli::{Console, Failure, parse, source};
 
 /// Enough to keep reading while a table is built.
-const BLOCKS_AHEAD: usize = 16;
+const AHEAD_BYTES: usize = 1 << 21;
 /// Waking the other threads pays only for this many queries or so.
 const JOINED_QUERIES: usize = 50_000;
 
 /// A block, with about the bytes of the file that it came from.
 type Block = (Result<QueryBlock, QueryError>, Range<u64>);
+
+impl Weighed for Block {
+    fn weight(&self) -> usize {
+        self.0.as_ref().map_or(0, |block| block.queries.len() * size_of::<(Query, u64)>())
+    }
+}
 
 pub fn open(
     path: &Path,
@@ -34,23 +40,19 @@ pub fn open(
     if rayon::current_num_threads() == 1 {
         return Ok(Box::new(blocks));
     }
-    // Nobody joins the thread, because after a failure it may be waiting for input.
-    let (sender, receiver) = mpsc::sync_channel(BLOCKS_AHEAD);
-    let started = thread::Builder::new().spawn(move || blocks.try_for_each(|it| sender.send(it)));
-    started.map_err(|error| {
-        Failure::failed(format!("cannot start a thread to read on ({error}); give --threads 1"))
-    })?;
-    Ok(Box::new(joined(receiver)))
+    let blocks =
+        ReadAhead::start(AHEAD_BYTES, move |feed| blocks.try_for_each(|it| feed.send(vec![it])))?;
+    Ok(Box::new(joined(blocks)))
 }
 
 /// Joins the blocks that are already waiting.
-fn joined(receiver: mpsc::Receiver<Block>) -> impl Iterator<Item = Block> {
+fn joined(mut blocks: ReadAhead<Block>) -> impl Iterator<Item = Block> {
     let mut failure = None;
     std::iter::from_fn(move || {
-        let (mut outcome, mut bytes) = failure.take().or_else(|| receiver.recv().ok())?;
+        let (mut outcome, mut bytes) = failure.take().or_else(|| blocks.take(Wait::Yes))?;
         while let Ok(block) = &mut outcome
             && block.queries.len() < JOINED_QUERIES
-            && let Ok(next) = receiver.try_recv()
+            && let Some(next) = blocks.take(Wait::No)
         {
             match next {
                 (Ok(more), later) => {
@@ -63,12 +65,6 @@ fn joined(receiver: mpsc::Receiver<Block>) -> impl Iterator<Item = Block> {
         }
         Some((outcome, bytes))
     })
-}
-
-/// The bytes of a file. A stream has no size.
-pub fn size(path: &Path) -> Option<u64> {
-    let path = if path == Path::new(source::STDIN) { Path::new("/dev/stdin") } else { path };
-    path.metadata().ok().filter(|found| found.is_file()).map(|found| found.len())
 }
 
 struct Counting<R>(R, Arc<AtomicU64>);

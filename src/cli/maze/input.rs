@@ -1,93 +1,100 @@
-//! The files to read, as one sequence of mazes, notes and failures.
+//! The files to read, each as a sequence of events.
 
 use std::borrow::Cow;
-use std::fs;
-use std::io::{Cursor, Read};
-use std::ops::ControlFlow;
+use std::io::{self, Cursor, Read};
 use std::path::{Path, PathBuf};
+use std::{fs, iter};
 
 use gridcount::maze::{Layout, Maze, ReadError, ReadErrorKind};
 
-use super::note::{MOST_SHAPES, Note};
 use super::settings::{self, Settings};
 use super::strict;
 use crate::cli::Failure;
 use crate::cli::console::Console;
 use crate::cli::source::{self, STDIN};
 
-/// What an event takes besides its cells.
-const EVENT_BYTES: usize = 256;
-
 pub struct Input {
     pub paths: Vec<PathBuf>,
+    /// Each answer says which file it is of.
+    pub names_files: bool,
     pub settings: Settings,
-    /// The answers are modulo a number that the user did not choose.
-    pub modulus_is_assumed: bool,
     pub console: Console,
 }
 
-pub struct Case {
-    /// An index into the paths.
-    pub file: usize,
-    pub number: u64,
-    pub maze: Maze,
-}
-
-pub enum Event {
+/// A `Case` is a maze, and later its answer.
+pub enum Event<Case> {
+    /// It comes before a file's first case.
+    Start(Box<Start>),
     Case(Case),
-    Note {
-        file: usize,
-        note: Note,
-    },
     /// The rest of a file is lost.
-    Broken(Failure),
+    Broken(Box<Failure>),
 }
 
-impl Event {
+pub struct Start {
+    pub layout: Option<Layout>,
+    pub title_lines: Vec<u64>,
+}
+
+impl<Case> Event<Case> {
     pub fn case(&self) -> Option<&Case> {
-        match self {
-            Self::Case(case) => Some(case),
-            _ => None,
-        }
+        if let Self::Case(case) = self { Some(case) } else { None }
     }
 
-    /// About how many bytes it holds.
-    pub fn weight(&self) -> usize {
-        EVENT_BYTES + self.case().map_or(0, |case| case.maze.rows() * case.maze.cols())
+    pub fn map<T>(self, answer: impl FnOnce(Case) -> T) -> Event<T> {
+        match self {
+            Self::Start(start) => Event::Start(start),
+            Self::Case(case) => Event::Case(answer(case)),
+            Self::Broken(failure) => Event::Broken(failure),
+        }
     }
 }
 
 impl Input {
+    /// A folder stands for its files, and no path at all for standard input.
+    pub fn new(given: Vec<PathBuf>, settings: Settings, console: Console) -> Result<Self, Failure> {
+        let (mut paths, mut names_files) = (Vec::new(), given.len() > 1);
+        for path in given {
+            if path != Path::new(STDIN) && path.is_dir() {
+                names_files = true;
+                paths.extend(files_in(&path, &console)?);
+            } else {
+                paths.push(path);
+            }
+        }
+        paths.extend(paths.is_empty().then(|| STDIN.into()));
+        Ok(Self { paths, names_files, settings, console })
+    }
+
     /// The name of a file, for messages.
     pub fn name(&self, file: usize) -> Cow<'_, str> {
         source::name(&self.paths[file])
     }
 
-    /// The size of all the input, unless some of it is a stream.
-    pub fn bytes(&self) -> Option<u64> {
-        let size = |path: &PathBuf| {
-            let path = if path == Path::new(STDIN) { Path::new("/dev/stdin") } else { path };
-            fs::metadata(path).ok().filter(|found| found.is_file()).map(|found| found.len())
+    /// The events of one file. `wrap` may put something between the file and its reader.
+    pub fn events<R: Read>(
+        &self,
+        file: usize,
+        wrap: impl FnOnce(Box<dyn Read>) -> R,
+    ) -> impl Iterator<Item = Event<Maze>> {
+        let (mut reader, mut waiting) = match self.open(file) {
+            Ok(source) => (Some(self.settings.reader(wrap(source))), None),
+            Err(failure) => (None, Some(Event::Broken(failure.into()))),
         };
-        self.paths.iter().map(size).sum()
-    }
-
-    /// Whether some of it may have to be read in its turn. A stream can be named twice.
-    pub fn has_streams(&self) -> bool {
-        self.paths.iter().any(|path| path == Path::new(STDIN) || !path.is_file())
-    }
-
-    /// Reads one file. It stops, and returns false, as soon as `accept` does.
-    pub fn read(&self, file: usize, mut accept: impl FnMut(Event) -> bool) -> bool {
-        let mut send = |event| match accept(event) {
-            true => ControlFlow::Continue(()),
-            false => ControlFlow::Break(()),
-        };
-        let flow = match self.open(file) {
-            Ok(source) => self.read_cases(file, source, &mut send),
-            Err(failure) => send(Event::Broken(failure)),
-        };
-        flow.is_continue()
+        let mut has_started = false;
+        iter::from_fn(move || {
+            waiting.take().or_else(|| {
+                let reader = reader.as_mut()?;
+                Some(match reader.next()? {
+                    Err(error) => Event::Broken(self.read_failure(file, &error).into()),
+                    Ok(maze) if has_started => Event::Case(maze),
+                    Ok(maze) => {
+                        (has_started, waiting) = (true, Some(Event::Case(maze)));
+                        let (layout, title_lines) = (reader.layout(), reader.title_lines().into());
+                        Event::Start(Start { layout, title_lines }.into())
+                    }
+                })
+            })
+        })
     }
 
     /// Under `--strict`, all of a file is checked before any of it is answered.
@@ -104,42 +111,6 @@ impl Input {
         Ok(Box::new(Cursor::new(text)))
     }
 
-    fn read_cases(
-        &self,
-        file: usize,
-        source: Box<dyn Read>,
-        send: &mut impl FnMut(Event) -> ControlFlow<()>,
-    ) -> ControlFlow<()> {
-        let mut reader = self.settings.reader(source);
-        let mut shapes = Vec::new();
-        for number in 1.. {
-            let maze = match reader.next() {
-                Some(Ok(maze)) => maze,
-                Some(Err(error)) => return send(Event::Broken(self.read_failure(file, &error))),
-                None => break,
-            };
-            let mut note = |note| send(Event::Note { file, note });
-            let (layout, title) = (reader.layout(), reader.title_lines());
-            if let (1, Some(&first), Some(&last)) = (number, title.first(), title.last()) {
-                note(Note::Title { first, last })?;
-            }
-            if number == 2 && layout == Some(Layout::Bare) {
-                note(Note::BlankLines)?;
-            }
-            let (rows, cols) = (maze.rows(), maze.cols());
-            let has_no_header = matches!(layout, Some(Layout::Bare | Layout::List));
-            if has_no_header && shapes.len() < MOST_SHAPES && !shapes.contains(&(rows, cols)) {
-                shapes.push((rows, cols));
-                note(Note::Shape { case: number, rows, cols })?;
-            }
-            if number == 1 && self.modulus_is_assumed && layout != Some(Layout::Cases) {
-                note(Note::AssumedModulus)?;
-            }
-            send(Event::Case(Case { file, number, maze }))?;
-        }
-        ControlFlow::Continue(())
-    }
-
     fn read_failure(&self, file: usize, error: &ReadError) -> Failure {
         let message = format!("{}: {}", self.name(file), settings::with_advice(error));
         match error.kind() {
@@ -147,4 +118,24 @@ impl Input {
             _ => Failure::invalid(message),
         }
     }
+}
+
+/// In the order of their names.
+fn files_in(folder: &Path, console: &Console) -> Result<Vec<PathBuf>, Failure> {
+    let name = source::name(folder);
+    let list = || fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<io::Result<_>>();
+    let mut paths: Vec<PathBuf> = list().map_err(|error| {
+        source::io_failure(error.kind(), format!("{name}: cannot open: {error}"))
+    })?;
+    paths.sort_unstable();
+    // A broken link is kept, so that it is reported.
+    let entries = paths.len();
+    paths.retain(|path| path.metadata().map_or(true, |found| found.is_file()));
+    if paths.len() < entries {
+        console.remark(format_args!("{name}: skipped what is not a file, such as a folder"));
+    }
+    if paths.is_empty() {
+        return Err(Failure::invalid(format!("{name}: no maze found: the folder has no files")));
+    }
+    Ok(paths)
 }

@@ -2,16 +2,17 @@
 
 mod answer;
 mod batch;
+mod draw;
 mod generate;
 mod input;
 mod judge;
 mod note;
 mod picture;
+mod piece;
+mod printer;
 mod progress;
-mod read_ahead;
 mod settings;
 mod strict;
-mod task;
 
 use std::path::PathBuf;
 
@@ -19,8 +20,8 @@ use gridcount::Modulus;
 use gridcount::maze::DEFAULT_MODULUS;
 
 use super::output_file::OutputFile;
-use super::{Context, Failure, parse, source};
-use answer::Question;
+use super::{Context, Failure, parse};
+use answer::{Paths, Question};
 use input::Input;
 use judge::Judge;
 use settings::Settings;
@@ -30,10 +31,12 @@ Examples:
   echo 1 4 ABCD BEFE CDEB GCBA | gridcount maze     prints 12
   gridcount maze --judge usaco palpath.in           modulo 1000000007
   gridcount maze --exact a.txt b.txt                whole numbers, for two files
+  gridcount maze mazes/                             every file in a folder
   gridcount maze --wall '#' map.txt                 paths that keep off the walls
   gridcount maze --cells words numbers.txt          10 and 11 are different cells
   gridcount maze --judge hdu --strict tests/*.in    only what the judge allows
   gridcount maze --words --limit 10 maze.txt        the first ten palindromes
+  gridcount maze --path maze.txt                    one of the paths, then the count
   gridcount maze --svg paths.svg maze.txt           a picture of where the paths run
   gridcount maze generate --size 500 --cases 10     test mazes";
 
@@ -48,7 +51,7 @@ pub struct Args {
 
 #[derive(clap::Args, Default, PartialEq)]
 struct SolveArgs {
-    /// Files of mazes; `-` or none reads standard input
+    /// Files of mazes, or folders of such files; `-` or none reads standard input
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
     /// Count modulo M, from 1 to 2^64 [default: 5201314]
@@ -59,6 +62,9 @@ struct SolveArgs {
     exact: bool,
     #[command(flatten)]
     settings: Settings,
+    /// Print one palindromic path before each count, as D and R moves, or - if there is none
+    #[arg(long, conflicts_with_all = ["words", "distinct", "limit"])]
+    path: bool,
     /// List each palindrome with its exact number of paths
     #[arg(long, group = "question")]
     words: bool,
@@ -69,7 +75,7 @@ struct SolveArgs {
     /// Count the different palindromes
     #[arg(long, group = "question")]
     distinct: bool,
-    /// Draw the maze, each cell shaded by the share of palindromic paths through it
+    /// Draw the maze with its count, and the share of palindromic paths through each cell or the --path
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
     /// How to count paths
@@ -85,7 +91,7 @@ enum Command {
 }
 
 #[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
-enum Method {
+pub enum Method {
     /// Two walkers, layer by layer
     #[default]
     Layers,
@@ -106,10 +112,6 @@ pub fn run(args: Args, context: &mut Context) -> Result<(), Failure> {
 
 fn solve(args: SolveArgs, context: &mut Context) -> Result<(), Failure> {
     context.output.refuse_bfile()?;
-    let inputs: Vec<_> = args.files.iter().map(PathBuf::as_path).collect();
-    let check = |path| OutputFile::check(path, picture::KIND, &inputs, &mut context.output);
-    let picture = args.svg.as_deref().map(check).transpose()?;
-
     let chosen_modulus = args.modulus.or(args.settings.judge.map(Judge::modulus));
     let question = if args.words {
         Question::Words { limit: args.limit.unwrap_or(usize::MAX) }
@@ -117,56 +119,17 @@ fn solve(args: SolveArgs, context: &mut Context) -> Result<(), Failure> {
         Question::Distinct
     } else {
         let modulus = (!args.exact).then(|| chosen_modulus.unwrap_or(DEFAULT_MODULUS));
-        Question::Paths { method: args.method, modulus }
-    };
-    let input = Input {
-        paths: if args.files.is_empty() { vec![source::STDIN.into()] } else { args.files },
-        settings: args.settings,
-        modulus_is_assumed: chosen_modulus.is_none()
-            && matches!(question, Question::Paths { modulus: Some(_), .. }),
-        console: context.console.clone(),
-    };
-    match picture {
-        Some(file) => draw(&input, question, file, context),
-        None => batch::stream(input, question, context),
-    }
-}
-
-/// Answers for the one maze of the input, and draws it.
-fn draw(
-    input: &Input,
-    question: Question,
-    file: OutputFile,
-    context: &mut Context,
-) -> Result<(), Failure> {
-    let mut events = Vec::new();
-    let mut mazes = 0;
-    let read_whole = (0..input.paths.len()).all(|file| {
-        input.read(file, |event| {
-            mazes += usize::from(event.case().is_some());
-            events.push(event);
-            mazes < 2
+        let modulus_is_assumed = modulus.is_some() && chosen_modulus.is_none();
+        Question::Paths(Paths {
+            method: args.method,
+            modulus,
+            modulus_is_assumed,
+            shows_one: args.path,
         })
-    });
-    if !read_whole {
-        return Err(Failure::invalid(
-            "--svg draws one maze, and the input has more; give it just one",
-        ));
-    }
-    let is_sound = !events.iter().any(|event| matches!(event, input::Event::Broken(_)));
-    let job = &context.job;
-    let svg = events.iter().find_map(input::Event::case).filter(|_| is_sound).map(|case| {
-        let shares = context.console.watch(
-            "shading",
-            || Some(job.progress()),
-            || gridcount::maze::shares(&case.maze, job),
-        );
-        shares
-            .map(|shares| picture::svg(&case.maze, &shares))
-            .map_err(|error| answer::failure(&input.name(case.file), case, &error))
-    });
-    let svg = svg.transpose()?;
-    let mut events = Some(events);
-    batch::answer_groups(input, |_| events.take(), question, context)?;
-    svg.map_or(Ok(()), |svg| file.write(svg.as_bytes(), &mut context.output))
+    };
+    let input = Input::new(args.files, args.settings, context.console.clone())?;
+    let Some(path) = &args.svg else { return batch::run(input, question, context) };
+    let inputs: Vec<_> = input.paths.iter().map(PathBuf::as_path).collect();
+    let file = OutputFile::check(path, picture::KIND, &inputs, &mut context.output)?;
+    draw::run(&input, question, file, context)
 }

@@ -17,8 +17,8 @@ pub enum Note {
     BlankLines,
     Shape {
         case: u64,
-        rows: usize,
-        cols: usize,
+        rows: u32,
+        cols: u32,
     },
     /// A file that is not in HDU's layout is answered with HDU's modulus.
     AssumedModulus,

@@ -1,8 +1,9 @@
-//! A maze as SVG, each cell shaded by the share of palindromic paths through it.
+//! A maze as SVG, with its count, the share of palindromic paths through each cell, and one path.
 
 use std::fmt::{self, Write};
 
-use gridcount::maze::Maze;
+use gridcount::maze::{Maze, Move, Path};
+use gridcount::{Count, Modulus};
 
 use crate::cli::output_file::Kind;
 
@@ -12,6 +13,7 @@ const SHADES: usize = 48;
 const RAMP: [[f64; 3]; 4] =
     [[232., 241., 250.], [126., 184., 218.], [38., 112., 180.], [8., 40., 96.]];
 
+const PATH: &str = "#f08c1a";
 const WALL: &str = "#4a4038";
 /// It stands in for a shade where a cell is a wall.
 const WALL_SHADE: usize = SHADES + 1;
@@ -22,15 +24,18 @@ const LARGEST_CELL: f64 = 72.0;
 const SMALLEST_LETTERED_CELL: f64 = 10.0;
 const MARGIN: f64 = 20.0;
 const LEGEND_WIDTH: f64 = 288.0;
-const LEGEND_HEIGHT: f64 = 76.0;
+const LEGEND_HEIGHT: f64 = 62.0;
+const LINE_HEIGHT: f64 = 18.0;
+const DIGIT_WIDTH: f64 = 8.4;
 
 pub const KIND: Kind = Kind::Svg { option: "--svg", mark: "<title>Palindromic paths through a " };
 
-pub fn svg(maze: &Maze, shares: &[f64]) -> String {
-    let is_wall = |index| maze.is_wall(index / maze.cols(), index % maze.cols());
-    let shade = |(index, &share)| if is_wall(index) { WALL_SHADE } else { shade(share) };
-    let shades: Vec<usize> = shares.iter().enumerate().map(shade).collect();
-    fmt::from_fn(|out| draw(out, maze, &shades)).to_string()
+pub struct Picture<'a> {
+    pub maze: &'a Maze,
+    pub count: &'a Count,
+    pub modulus: Option<Modulus>,
+    pub shares: Option<&'a [f64]>,
+    pub path: Option<&'a Path>,
 }
 
 /// The scale is a square root, or a large maze would show little but its corners.
@@ -52,43 +57,95 @@ fn colour(shade: usize) -> String {
     format!("#{:02x}{:02x}{:02x}", mix(0), mix(1), mix(2))
 }
 
-fn draw(out: &mut impl Write, maze: &Maze, shades: &[usize]) -> fmt::Result {
-    let (rows, cols) = (maze.rows(), maze.cols());
-    let cell = (LONGEST_SIDE / rows.max(cols) as f64).floor().clamp(1.0, LARGEST_CELL);
-    let (maze_width, maze_height) = (cell * cols as f64, cell * rows as f64);
-    let width = maze_width.max(LEGEND_WIDTH) + 2.0 * MARGIN;
-    let height = maze_height + LEGEND_HEIGHT + 2.0 * MARGIN;
-    writeln!(
-        out,
-        r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" font-family="sans-serif">
+impl fmt::Display for Picture<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (rows, cols, shades) = (self.maze.rows(), self.maze.cols(), self.shades());
+        let cell = (LONGEST_SIDE / rows.max(cols) as f64).floor().clamp(1.0, LARGEST_CELL);
+        let (maze_width, maze_height) = (cell * cols as f64, cell * rows as f64);
+        let has_legend = self.shares.is_some_and(|shares| shares[0] > 0.0);
+        let caption = self.caption(has_legend || self.path.is_some());
+        let columns = (maze_width.max(LEGEND_WIDTH) / DIGIT_WIDTH) as usize;
+        let lines = caption.iter().flat_map(|line| line.as_bytes().chunks(columns));
+        let caption_height = LINE_HEIGHT * (lines.clone().count() as f64 + 0.5);
+        let width = maze_width.max(LEGEND_WIDTH) + 2.0 * MARGIN;
+        let height =
+            maze_height + caption_height + LEGEND_HEIGHT * f64::from(has_legend) + 2.0 * MARGIN;
+        writeln!(
+            out,
+            r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" font-family="sans-serif">
 <title>Palindromic paths through a {rows}×{cols} maze</title>
+<desc>{}</desc>
 <rect width="{width}" height="{height}" fill="white"/>
-<g transform="translate({MARGIN} {MARGIN})">"#
-    )?;
-    draw_cells(out, shades, cols, cell)?;
-    if cell >= SMALLEST_LETTERED_CELL {
-        draw_letters(out, maze, shades, cell)?;
+<g transform="translate({MARGIN} {MARGIN})">"#,
+            caption.join(" ")
+        )?;
+        draw_cells(out, &shades, cols, cell)?;
+        self.path.map_or(Ok(()), |path| draw_path(out, path, cell))?;
+        if cell >= SMALLEST_LETTERED_CELL {
+            draw_letters(out, self.maze, &shades, cell)?;
+        }
+        writeln!(
+            out,
+            r#"<rect width="{maze_width}" height="{maze_height}" fill="none" stroke="gray"/>"#
+        )?;
+        writeln!(out, r#"<g transform="translate(0 {maze_height})" font-size="13">"#)?;
+        for (number, line) in (1..).zip(lines) {
+            let y = LINE_HEIGHT * (f64::from(number) + 0.5);
+            writeln!(out, r#"<text y="{y}">{}</text>"#, line.escape_ascii())?;
+        }
+        if has_legend {
+            draw_legend(out, caption_height)?;
+        }
+        writeln!(out, "</g>\n</g>\n</svg>")
     }
-    writeln!(
+}
+
+impl Picture<'_> {
+    fn shades(&self) -> Vec<u8> {
+        let mut shades = match self.shares {
+            Some(shares) => shares.iter().map(|&share| shade(share) as u8).collect(),
+            None => vec![0; self.maze.rows() * self.maze.cols()],
+        };
+        for (row, col) in self.maze.walls() {
+            shades[row * self.maze.cols() + col] = WALL_SHADE as u8;
+        }
+        shades
+    }
+
+    /// Lines of ASCII. A residue of 0 does not say that there is no path.
+    fn caption(&self, has_paths: bool) -> Vec<String> {
+        let mut lines = vec![format!("Palindromic paths: {}", self.count)];
+        lines.extend(self.modulus.map(|modulus| format!("modulo {modulus}")));
+        lines.extend((!has_paths).then(|| "No path is palindromic.".to_owned()));
+        lines
+    }
+}
+
+fn draw_path(out: &mut impl Write, path: &Path, cell: f64) -> fmt::Result {
+    let (middle, width) = (cell / 2.0, (0.14 * cell).max(2.5));
+    write!(
         out,
-        r#"<rect width="{maze_width}" height="{maze_height}" fill="none" stroke="gray"/>"#
+        r#"<path fill="none" stroke="{PATH}" stroke-width="{width:.1}" stroke-linecap="round" "#
     )?;
-    writeln!(out, r#"<g transform="translate(0 {maze_height})" font-size="13">"#)?;
-    if matches!(shades[0], 0 | WALL_SHADE) {
-        writeln!(out, r#"<text y="28">No path is palindromic.</text>"#)?;
-    } else {
-        draw_legend(out)?;
+    write!(out, r#"stroke-linejoin="round" d="M{middle} {middle}h0"#)?;
+    for run in path.moves().chunk_by(|a, b| a == b) {
+        write!(
+            out,
+            "{}{}",
+            if run[0] == Move::Down { 'v' } else { 'h' },
+            run.len() * cell as usize
+        )?;
     }
-    writeln!(out, "</g>\n</g>\n</svg>")
+    writeln!(out, r#""/>"#)
 }
 
 /// One path for each shade, made of runs of cells.
-fn draw_cells(out: &mut impl Write, shades: &[usize], cols: usize, cell: f64) -> fmt::Result {
+fn draw_cells(out: &mut impl Write, shades: &[u8], cols: usize, cell: f64) -> fmt::Result {
     let mut outlines = vec![String::new(); WALL_SHADE + 1];
-    for (y, row) in shades.chunks(cols).enumerate() {
+    for (y, row) in shades.chunks(cols).enumerate().filter(|(_, row)| row.iter().max() > Some(&0)) {
         let mut x = 0;
         for run in row.chunk_by(|a, b| a == b) {
-            write!(outlines[run[0]], "M{x} {y}h{len}v1h-{len}z", len = run.len())?;
+            write!(outlines[usize::from(run[0])], "M{x} {y}h{len}v1h-{len}z", len = run.len())?;
             x += run.len();
         }
     }
@@ -100,7 +157,7 @@ fn draw_cells(out: &mut impl Write, shades: &[usize], cols: usize, cell: f64) ->
     writeln!(out, "</g>")
 }
 
-fn draw_letters(out: &mut impl Write, maze: &Maze, shades: &[usize], cell: f64) -> fmt::Result {
+fn draw_letters(out: &mut impl Write, maze: &Maze, shades: &[u8], cell: f64) -> fmt::Result {
     let text = |index| maze.text(index / maze.cols(), index % maze.cols());
     let texts: Vec<String> = (0..shades.len()).filter_map(text).collect();
     let longest = texts.iter().map(|text| text.chars().count()).max().unwrap_or(1);
@@ -112,7 +169,7 @@ fn draw_letters(out: &mut impl Write, maze: &Maze, shades: &[usize], cell: f64) 
             ((col as f64 + 0.5) * cell, (row as f64 + 0.72 - 0.36 * (0.6 - size / cell)) * cell);
         let ink = match shade {
             0 => "gray",
-            _ if 2 * shade > SHADES => "white",
+            _ if 2 * usize::from(shade) > SHADES => "white",
             _ => "black",
         };
         write!(out, r#"<text x="{x:.1}" y="{y:.1}" fill="{ink}">"#)?;
@@ -129,7 +186,8 @@ fn draw_letters(out: &mut impl Write, maze: &Maze, shades: &[usize], cell: f64) 
     writeln!(out, "</g>")
 }
 
-fn draw_legend(out: &mut impl Write) -> fmt::Result {
+fn draw_legend(out: &mut impl Write, top: f64) -> fmt::Result {
+    writeln!(out, r#"<g transform="translate(0 {})">"#, top - 6.0)?;
     writeln!(out, r#"<text y="28">Share of palindromic paths through a cell</text>"#)?;
     let step = LEGEND_WIDTH / SHADES as f64;
     for shade in 1..=SHADES {
@@ -142,5 +200,5 @@ fn draw_legend(out: &mut impl Write) -> fmt::Result {
         let x = LEGEND_WIDTH * (f64::from(percent) / 100.0).sqrt();
         writeln!(out, r#"<text x="{x:.1}" y="68" text-anchor="{anchor}">{percent}%</text>"#)?;
     }
-    Ok(())
+    writeln!(out, "</g>")
 }

@@ -1,49 +1,77 @@
 //! How much of a batch is solved, measured in the bytes that its mazes take as plain text.
 
-use std::collections::VecDeque;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use gridcount::Job;
 
-use super::task::Task;
+/// Smaller mazes are added up a piece at a time, so that threads seldom meet at the lock.
+const FOLLOWED_BYTES: usize = 1 << 14;
 
-#[derive(Default)]
-pub struct Progress(Mutex<State>);
+pub struct Progress {
+    /// A stream has no size.
+    total_bytes: Option<u64>,
+    state: Mutex<State>,
+}
 
 #[derive(Default)]
 struct State {
     finished: usize,
-    running: VecDeque<(usize, Job)>,
+    running: Vec<Arc<(usize, Job)>>,
+}
+
+/// One thread's account, which it settles when it is dropped.
+pub struct Share<'a> {
+    progress: &'a Progress,
+    finished: usize,
 }
 
 impl Progress {
-    pub fn start(&self, task: &Task) {
-        let mazes = task.cases().map(|case| &case.maze);
-        let bytes = mazes.map(|maze| maze.rows() * (maze.cols() + 1) + 2).sum();
-        self.state().running.push_back((bytes, task.job.clone()));
+    pub fn new(total_bytes: Option<u64>) -> Self {
+        Self { total_bytes, state: Mutex::default() }
     }
 
-    pub fn finish_oldest(&self) {
-        let State { finished, running } = &mut *self.state();
-        *finished += running.pop_front().map_or(0, |(bytes, _)| bytes);
+    pub fn of_piece(&self) -> Share<'_> {
+        Share { progress: self, finished: 0 }
     }
 
-    pub fn share(&self, total_bytes: Option<u64>) -> Option<f64> {
+    pub fn share(&self) -> Option<f64> {
         let State { finished, running } = &*self.state();
-        let running: Vec<_> = running.iter().filter(|(bytes, _)| *bytes > 0).collect();
-        match (total_bytes, &running[..]) {
+        match (self.total_bytes, &running[..]) {
             (Some(total), _) => {
-                let started: f64 =
-                    running.iter().map(|(bytes, job)| *bytes as f64 * job.progress()).sum();
+                let started: f64 = running.iter().map(|it| it.0 as f64 * it.1.progress()).sum();
                 Some(((*finished as f64 + started) / total as f64).min(1.0))
             }
             // A stream has no known end, but a first maze that takes long is usually all of it.
-            (None, [(_, job)]) if *finished == 0 => Some(job.progress()),
+            (None, [only]) if *finished == 0 => Some(only.1.progress()),
             (None, _) => None,
         }
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Share<'_> {
+    /// Runs the `work` on one maze, which `job` follows.
+    pub fn count<T>(&mut self, rows: usize, cols: usize, job: &Job, work: impl FnOnce() -> T) -> T {
+        let bytes = rows * (cols + 1) + 2;
+        if bytes < FOLLOWED_BYTES {
+            self.finished += bytes;
+            return work();
+        }
+        let running = Arc::new((bytes, job.clone()));
+        self.progress.state().running.push(Arc::clone(&running));
+        let outcome = work();
+        let mut state = self.progress.state();
+        state.running.retain(|other| !Arc::ptr_eq(other, &running));
+        state.finished += bytes;
+        outcome
+    }
+}
+
+impl Drop for Share<'_> {
+    fn drop(&mut self) {
+        self.progress.state().finished += self.finished;
     }
 }

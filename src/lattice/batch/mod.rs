@@ -1,7 +1,7 @@
 //! Many queries, which share their tables.
 
 mod error;
-mod fields;
+mod line;
 mod read;
 #[cfg(test)]
 mod tests;

@@ -2,14 +2,15 @@
 
 use std::io::Read;
 
-use super::{GROUP_QUERIES, Query, QueryError, fields};
+use super::line::{self, Splitter};
+use super::{GROUP_QUERIES, Query, QueryError};
 use crate::Modulus;
-use crate::text::{self, Lines};
+use crate::text::{self, Lines, quoted, several};
 
 /// A longer field is no 64-bit number, and would be slow to parse.
 const MAX_FIELD_BYTES: usize = 100;
 
-/// What the lines of a file mean.
+/// What the lines of a file mean. A first line with one number is the number of queries.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum QueryLayout {
@@ -47,8 +48,13 @@ pub struct QueryReader<R> {
     lines: Lines<R>,
     layout: QueryLayout,
     number: fn(&str) -> Result<u128, String>,
-    /// The number of queries and the modulus, once a first line has given them.
-    header: Option<(u64, Modulus)>,
+    /// Made for the first line that is not plain.
+    splitter: Option<Splitter>,
+    /// What a first line has given.
+    promised: Option<u64>,
+    modulus: Option<Modulus>,
+    /// Those that a heading names after the first two are ignored.
+    headed_columns: usize,
     queries_read: u64,
     /// How the input ended, once it has.
     end: Option<Result<(), QueryError>>,
@@ -58,7 +64,17 @@ impl<R: Read> QueryReader<R> {
     /// A reader of numbers in decimal digits.
     pub fn new(source: R, layout: QueryLayout) -> Self {
         let number = |text: &str| text.parse().map_err(|_| "expected a whole number".to_owned());
-        Self { lines: Lines::new(source), layout, number, header: None, queries_read: 0, end: None }
+        Self {
+            lines: Lines::new(source),
+            layout,
+            number,
+            splitter: None,
+            promised: None,
+            modulus: None,
+            headed_columns: 0,
+            queries_read: 0,
+            end: None,
+        }
     }
 
     /// Lets numbers be spelled in other ways too, such as `1e18`. Given a field that is not plain
@@ -76,19 +92,23 @@ impl<R: Read> QueryReader<R> {
             Err(text::Error::Io(error)) => return Err(QueryError::Io(error)),
             Err(error) => return Err(self.bad_next_line(error.to_string())),
         }
-        let plain = fields::plain_pair(self.lines.rest()).map(|pair| pair.map(u128::from));
-        let Some([first, second]) = plain.map_or_else(|| self.any_pair(), |it| Ok(Some(it)))?
-        else {
-            return Ok(true);
+        let pair = match line::plain_pair(self.lines.rest()) {
+            Some(pair) => Some(pair.map(u128::from)),
+            None => {
+                let mut splitter = self.splitter.take().unwrap_or_else(Splitter::new);
+                self.any_pair(&mut splitter).inspect(|_| self.splitter = Some(splitter))?
+            }
         };
+        let Some([first, second]) = pair else { return Ok(true) };
         let first = self.narrow(first)?;
         if self.awaits_header() {
             let modulus = Modulus::new(second).map_err(|error| self.bad_line(error.to_string()))?;
-            self.header = Some((first, modulus));
+            (self.promised, self.modulus) = (Some(first), Some(modulus));
             return Ok(true);
         }
-        if let Some((promised, _)) = self.header.filter(|header| header.0 == self.queries_read) {
-            return Err(self.bad_line(format!("a query beyond the first line's T = {promised}")));
+        if self.promised == Some(self.queries_read) {
+            let promised = several(self.queries_read, "query");
+            return Err(self.bad_line(format!("{promised} promised, and this is one more")));
         }
         block.queries.push(match self.layout {
             QueryLayout::Routes => Query::Routes(first, self.narrow(second)?),
@@ -100,19 +120,36 @@ impl<R: Read> QueryReader<R> {
     }
 
     /// The numbers of the current line, unless it is one to skip.
-    fn any_pair(&self) -> Result<Option<[u128; 2]>, QueryError> {
+    fn any_pair(&mut self, splitter: &mut Splitter) -> Result<Option<[u128; 2]>, QueryError> {
         let line = String::from_utf8_lossy(self.lines.rest());
-        match fields::split(&line)[..] {
+        let is_first = self.queries_read == 0;
+        let mut fields = splitter.split(&line);
+        if fields.len() <= self.headed_columns {
+            fields.truncate(2);
+        }
+        match fields[..] {
             [] => Ok(None),
-            [first, second] if self.queries_read == 0 && self.is_heading(first, second)? => {
+            _ if line.contains(text::is_garbage) => {
+                Err(self.bad_line(format!("this is not text; {}", text::HOW_TO_SAVE)))
+            }
+            [first, second, ..] if is_first && self.is_heading(first, second)? => {
+                self.headed_columns = fields.len();
                 Ok(None)
             }
             [first, second] => Ok(Some([self.value(first)?, self.value(second)?])),
-            _ => Err(self.bad_line(format!(
-                "expected two numbers, {}, but found {:?}",
-                self.columns(),
-                shortened(&line)
-            ))),
+            [count]
+                if is_first
+                    && self.promised.is_none()
+                    && !self.awaits_header()
+                    && let Ok(count) = self.value(count) =>
+            {
+                self.promised = Some(self.narrow(count)?);
+                Ok(None)
+            }
+            _ => {
+                let (columns, found) = (self.columns(), quoted(&*line));
+                Err(self.bad_line(format!("expected two numbers, {columns}, but found {found}")))
+            }
         }
     }
 
@@ -121,15 +158,16 @@ impl<R: Read> QueryReader<R> {
         if found != expected && ["X Y", "N K"].contains(&found.as_str()) {
             return Err(QueryError::WrongHeading { line: self.lines.number(), found, expected });
         }
-        Ok(found == expected)
+        // The routes to (y, x) are as many.
+        Ok(found == expected || found == "Y X" && expected == "X Y")
     }
 
     fn value(&self, field: &str) -> Result<u128, QueryError> {
         let value = match field.len() {
-            0..=MAX_FIELD_BYTES => (self.number)(field),
+            0..=MAX_FIELD_BYTES => line::intact(field).and_then(self.number),
             _ => Err(format!("it is over {MAX_FIELD_BYTES} characters long")),
         };
-        value.map_err(|cause| self.bad_line(format!("{:?}: {cause}", shortened(field))))
+        value.map_err(|cause| self.bad_line(format!("{}: {cause}", quoted(field))))
     }
 
     fn narrow(&self, number: u128) -> Result<u64, QueryError> {
@@ -138,21 +176,19 @@ impl<R: Read> QueryReader<R> {
     }
 
     fn check_nothing_is_missing(&self) -> Result<(), QueryError> {
-        let read = self.queries_read;
-        match self.header {
-            None if self.awaits_header() => {
-                Err(self.bad_next_line("the input ends before its first line, T M".to_owned()))
+        let cause = match (self.promised, self.queries_read) {
+            (None, _) if self.awaits_header() => "the input ends before its first line, T M".into(),
+            (Some(promised), found) if found < promised => {
+                let promised = several(promised, "query");
+                format!("{promised} promised, {found} found; the input may be cut off")
             }
-            Some((promised, _)) if read < promised => {
-                Err(self
-                    .bad_next_line(format!("the input ends after {read} of {promised} queries")))
-            }
-            _ => Ok(()),
-        }
+            _ => return Ok(()),
+        };
+        Err(self.bad_next_line(cause))
     }
 
     fn awaits_header(&self) -> bool {
-        self.layout == QueryLayout::LibraryChecker && self.header.is_none()
+        self.layout == QueryLayout::LibraryChecker && self.modulus.is_none()
     }
 
     fn columns(&self) -> &'static str {
@@ -193,12 +229,6 @@ impl<R: Read> Iterator for QueryReader<R> {
         if block.queries.is_empty() {
             return self.end.replace(Ok(()))?.err().map(Err);
         }
-        Some(Ok(QueryBlock { modulus: self.header.map(|(_, modulus)| modulus), ..block }))
+        Some(Ok(QueryBlock { modulus: self.modulus, ..block }))
     }
-}
-
-/// As much of `text` as a message can hold.
-fn shortened(text: &str) -> String {
-    let start = &text[..text.floor_char_boundary(40)];
-    if start.len() < text.len() { format!("{start}...") } else { start.to_owned() }
 }

@@ -106,11 +106,63 @@ fn the_first_line_of_a_judge_is_held_to() {
         ("0 7", 0, None),
         ("", 0, Some("line 1: the input ends before its first line, T M")),
         ("1 0\n4 2\n", 0, Some("line 1: a modulus must be from 1 to 2^64")),
-        ("3 7\n4 2\n", 1, Some("line 3: the input ends after 1 of 3 queries")),
-        ("1 7\n4 2\n4 2\n", 1, Some("line 3: a query beyond the first line's T = 1")),
+        ("3 7\n4 2\n", 1, Some("line 3: 3 queries promised, 1 found; the input may be cut off")),
+        ("1 7\n4 2\n4 2\n", 1, Some("line 3: 1 query promised, and this is one more")),
     ] {
         let found = read(text.as_bytes(), QueryLayout::LibraryChecker);
         assert_eq!((found.0.len(), found.1.as_deref()), (queries, error), "{text}");
+    }
+}
+
+#[test]
+fn a_first_line_with_one_number_is_held_to() {
+    for (text, queries, error) in [
+        ("2\n4 2\n1 2\n", 2, None),
+        ("# two\n2,,\nn,k\n4,2\n1,2\n", 2, None),
+        ("0", 0, None),
+        ("2\nn,k,note\n4,2,easy\n1,2,\n", 2, None),
+        ("3\n4 2\n1 2\n", 2, Some("line 4: 3 queries promised, 2 found; the input may be cut off")),
+        ("1\n4 2\n1 2\n", 1, Some("line 3: 1 query promised, and this is one more")),
+        ("2\n4\n", 0, Some("line 2: expected two numbers, N K, but found \"4\"")),
+    ] {
+        let found = read(text.as_bytes(), QueryLayout::Choose);
+        assert_eq!((found.0.len(), found.1.as_deref()), (queries, error), "{text}");
+    }
+}
+
+#[test]
+fn what_a_spreadsheet_has_changed_is_refused() {
+    let rounded = ["1.23457E+11", "1,235E+11", "1E+11", "2.50E+03", "1.23457e+06", "1.23457E11"];
+    for field in rounded.into_iter().chain(["9007199254740992.0", "1.234567890123456768e+18"]) {
+        assert!(line::intact(field).unwrap_err().contains("rounded"), "{field}");
+    }
+    for field in ["2031-05-10", "10-05-31", "05-10"] {
+        assert!(line::intact(field).unwrap_err().contains("date"), "{field}");
+    }
+    for field in ["1e18", "2.5e3", "1E+03", "1.200000000000000000e+01", "1e+9+7", "2^61-1", "2-1"] {
+        assert_eq!(line::intact(field), Ok(field));
+    }
+}
+
+#[test]
+fn random_queries_are_read_back_in_every_form() {
+    let mut random = fastrand::Rng::with_seed(24);
+    for _ in 0..300 {
+        let count = random.usize(1..9);
+        let mut number = || random.u64(..) >> random.u32(11..64);
+        let pairs: Vec<_> = (0..count).map(|_| (number(), number())).collect();
+        let form =
+            random.choice(["X Y", "X\tY", "X,Y,,", "X;Y", "\"X\",\"Y\"", " X.0, Y.0 "]).unwrap();
+        let mut lines = Vec::from_iter(random.bool().then(|| count.to_string()));
+        lines.extend(random.bool().then(|| form.replace(".0", "")));
+        let spell =
+            |(x, y): &(u64, u64)| form.replace('X', &x.to_string()).replace('Y', &y.to_string());
+        lines.extend(pairs.iter().map(spell));
+        let bytes = crate::text::tests::saved(&lines.join("\n"), &mut random);
+        let (found, error) = read(&bytes[..], QueryLayout::Routes);
+        assert_eq!(error, None, "{lines:?}");
+        let expected = pairs.iter().map(|&(x, y)| Query::Routes(x, y));
+        assert!(found.into_iter().map(|(_, query)| query).eq(expected), "{lines:?}");
     }
 }
 

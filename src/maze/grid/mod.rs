@@ -123,6 +123,13 @@ impl Maze {
         self.code(row, col).is_some_and(|code| self.alphabet.walls.contains(&code))
     }
 
+    /// The row and column of each wall, in reading order.
+    pub fn walls(&self) -> impl Iterator<Item = (usize, usize)> {
+        let codes = if self.alphabet.walls.is_empty() { &[] } else { &self.codes[..] };
+        let walls = (0..).zip(codes).filter(|(_, code)| self.alphabet.walls.contains(code));
+        walls.map(|(index, _)| (index / self.cols, index % self.cols))
+    }
+
     fn code(&self, row: usize, col: usize) -> Option<u8> {
         (row < self.rows && col < self.cols).then(|| self.codes[row * self.cols + col])
     }

@@ -2,6 +2,7 @@
 //! too, so one is advised only for a line that would then be read as a row.
 
 use super::{Cells, Layout, ReadError, Rules, Setting, token};
+use crate::text::chars;
 
 pub(super) const BARE: Setting = Setting::Layout(Layout::Bare);
 pub(super) const WORDS: Setting = Setting::Cells(Cells::Words);
@@ -11,16 +12,11 @@ const SYNTAX: &str = "[]{}()<>'`=:&‘’“”";
 
 /// `row` holds `cell`, where only letters were expected. A header may have promised `cols`.
 #[cold]
-pub(super) fn not_a_letter(
-    cell: char,
-    (line, row): (u64, &[u8]),
-    rules: Rules,
-    cols: Option<usize>,
-) -> ReadError {
+pub(super) fn not_a_letter(cell: char, row: &[u8], rules: Rules, cols: Option<usize>) -> ReadError {
     let cause = format_args!("{cell:?} is not an ASCII letter, so it may not be a cell");
-    let error = ReadError::ambiguous(line, cause);
+    let error = ReadError::ambiguous(0, cause);
     let layout = Setting::Layout(rules.layout.unwrap_or(Layout::Bare));
-    let cells: Vec<char> = token::words(row).flat_map(token::chars).collect();
+    let cells: Vec<char> = token::words(row).flat_map(chars).collect();
     let words = token::words(row).count();
     let is_spaced_as_row = words == 1 || words == cells.len();
     if cells.iter().any(|&cell| SYNTAX.contains(cell)) || is_delimited(&cells) {
@@ -51,7 +47,7 @@ fn is_delimited(cells: &[char]) -> bool {
 
 fn is_plain_word(word: &[u8]) -> bool {
     let is_number = str::from_utf8(word).is_ok_and(|word| word.parse::<f64>().is_ok());
-    (is_number && !word.ends_with(b".")) || token::chars(word).all(char::is_alphanumeric)
+    (is_number && !word.ends_with(b".")) || chars(word).all(char::is_alphanumeric)
 }
 
 /// A row with no header has several words, and not all are one character. `next` is the next row.

@@ -70,16 +70,11 @@ impl ReadError {
         self.0.advice.iter().map(|(condition, settings)| (&**condition, &**settings))
     }
 
+    /// Line 0 is none.
     #[cold]
     pub(super) fn new(kind: ReadErrorKind, line: u64, cause: impl Display) -> Self {
-        let line = (line > 0).then_some(line);
-        Self(Box::new(Details {
-            kind,
-            case: None,
-            line,
-            cause: cause.to_string(),
-            advice: Vec::new(),
-        }))
+        let (line, cause) = ((line > 0).then_some(line), cause.to_string());
+        Self(Box::new(Details { kind, case: None, line, cause, advice: Vec::new() }))
     }
 
     pub(super) fn malformed(line: u64, cause: impl Display) -> Self {
@@ -99,12 +94,15 @@ impl ReadError {
         Self::malformed(0, "no maze found: the input is empty")
     }
 
-    /// `remedy` follows the cause if a line was too long.
-    pub(super) fn from_text(error: text::Error, line: u64, remedy: &str) -> Self {
-        match error {
-            text::Error::Io(error) => Self::io(error),
-            text::Error::TooLong => Self::malformed(line, format_args!("{error}{remedy}")),
-        }
+    pub(super) fn not_text(character: char) -> Self {
+        Self::malformed(0, format_args!("{character:?} cannot be a cell; {}", text::HOW_TO_SAVE))
+    }
+
+    /// For a list that means one thing if cells are characters, and another if they are words.
+    pub(super) fn needs_cells(cause: impl Display, [characters, words]: [&str; 2]) -> Self {
+        Self::new(ReadErrorKind::NeedsCells, 0, cause)
+            .advising(characters, [Setting::Cells(Cells::Characters)])
+            .advising(words, [Setting::Cells(Cells::Words)])
     }
 
     pub(super) fn advising(
@@ -130,8 +128,9 @@ impl ReadError {
         self
     }
 
+    /// Gives it a line, if it has none yet.
     pub(super) fn on_line(mut self, line: u64) -> Self {
-        self.0.line = Some(line);
+        self.0.line.get_or_insert(line);
         self
     }
 
@@ -153,8 +152,11 @@ impl Display for ReadError {
     }
 }
 
-/// "1 row" or "4 rows".
-pub(super) fn several(count: impl Display, noun: &str) -> String {
-    let count = count.to_string();
-    format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
+impl From<text::Error> for ReadError {
+    fn from(error: text::Error) -> Self {
+        match error {
+            text::Error::Io(error) => Self::io(error),
+            _ => Self::malformed(0, error),
+        }
+    }
 }

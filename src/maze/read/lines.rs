@@ -1,31 +1,29 @@
-//! A cursor over the words of each line, which sees fences and a `sep=` line as blank.
+//! A cursor over the words of each line, which sees Markdown fences and a `sep=` line as blank.
 
 use std::io::Read;
 
-use super::markup::{Wrapping, is_comment};
-use super::utf16::Mended;
 use super::{ReadError, Rules, token};
 use crate::text;
 
 pub(super) struct Lines<R> {
-    pub text: text::Lines<Mended<R>>,
-    rules: Rules,
-    wrapping: Wrapping,
-    has_skipped_comments: bool,
+    pub text: text::Lines<R>,
+    pub rules: Rules,
+    pub fence: Fence,
+    pub has_skipped_comments: bool,
+}
+
+/// Where the cursor is with respect to a fence.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Fence {
+    AtStart,
+    Unfenced,
+    Inside,
+    After,
 }
 
 impl<R: Read> Lines<R> {
-    pub fn new(source: R) -> Self {
-        Self {
-            text: text::Lines::new(Mended::new(source)),
-            rules: Rules::default(),
-            wrapping: Wrapping::default(),
-            has_skipped_comments: false,
-        }
-    }
-
-    pub fn follow(&mut self, rules: Rules) {
-        self.rules = rules;
+    pub fn new(text: text::Lines<R>, rules: Rules) -> Self {
+        Self { text, rules, fence: Fence::AtStart, has_skipped_comments: false }
     }
 
     /// The current line, counted from 1.
@@ -47,41 +45,68 @@ impl<R: Read> Lines<R> {
         self.text.consume(self.rest().len());
     }
 
+    /// Passes over a number, if one is next on the line.
+    #[inline]
+    pub fn take_number(&mut self) -> Option<u64> {
+        let word = token::word(self.rest());
+        let (number, len) = (token::number(word)?, word.len());
+        self.consume(len);
+        Some(number)
+    }
+
     /// Runs `look`, and then returns to the same place.
     pub fn peek<T>(&mut self, look: impl FnOnce(&mut Self) -> T) -> T {
-        let (mark, wrapping) = (self.text.mark(), self.wrapping);
+        let (mark, fence) = (self.text.mark(), self.fence);
         let seen = look(self);
         self.text.rewind(mark);
-        self.wrapping = wrapping;
+        self.fence = fence;
         seen
     }
 
     /// Moves to the first word of the next line, and says whether there is such a line.
     #[inline]
     pub fn advance(&mut self) -> Result<bool, ReadError> {
-        let more = self.text.advance().map_err(|error| {
-            ReadError::from_text(error, self.number() + 1, " or a header; put each row on a line")
-        })?;
+        let more =
+            self.text.advance().map_err(|it| ReadError::from(it).on_line(self.number() + 1))?;
         self.consume(0);
-        if !self.rest().is_empty() {
-            match self.wrapping.takes(self.text.rest(), self.rules) {
-                Ok(true) => self.consume_line(),
-                Ok(false) => {}
-                Err(cause) => return Err(ReadError::malformed(self.number(), cause)),
-            }
+        match (self.fence, self.rest()) {
+            (_, []) => {}
+            (Fence::Unfenced | Fence::Inside, [first, ..]) if !b"`~".contains(first) => {}
+            _ => self.pass_wrapping()?,
         }
         Ok(more)
     }
 
-    /// Whether the line that has just been reached is a comment, which the caller will skip.
-    pub fn at_comment(&mut self) -> bool {
-        let found = self.rules.allows_comments() && is_comment(self.rest());
-        self.has_skipped_comments |= found;
-        found
+    #[cold]
+    fn pass_wrapping(&mut self) -> Result<(), ReadError> {
+        let (line, rules) = (self.rest(), self.rules);
+        // Backticks may be cells under a given layout, and tildes wherever symbols are.
+        let is_fence = (!rules.layout_is_given || self.fence != Fence::Unfenced)
+            && (text::is_fence(line, b'`') || rules.letters_only() && text::is_fence(line, b'~'));
+        let refuse = |cause| Err(ReadError::malformed(self.number(), cause));
+        let (fence, is_wrapping) = match (self.fence, text::named_delimiter(line)) {
+            (Fence::Inside, _) if is_fence => (Fence::After, true),
+            _ if is_fence => (Fence::Inside, true),
+            (Fence::After, _) if !(rules.allows_comments() && line.starts_with(b"#")) => {
+                return refuse("this text is outside the fence; remove it");
+            }
+            (Fence::AtStart, Some(delimiter)) if !token::separates(delimiter) => {
+                return refuse("the delimiter that `sep=` names is not read; save with commas");
+            }
+            (Fence::AtStart, delimiter) => (Fence::Unfenced, delimiter.is_some()),
+            (fence, _) => (fence, false),
+        };
+        self.fence = fence;
+        self.consume(if is_wrapping { self.rest().len() } else { 0 });
+        Ok(())
     }
 
-    pub fn has_skipped_comments(&self) -> bool {
-        self.has_skipped_comments
+    /// Whether the line that has just been reached is a comment, which the caller will skip.
+    pub fn at_comment(&mut self) -> bool {
+        let found = matches!(self.rest(), [b'#', ..] | [b's', b'e', b'p', b'=', _])
+            && self.rules.allows_comments();
+        self.has_skipped_comments |= found;
+        found
     }
 
     /// Moves to the next word that is not in a comment, unless the input has ended.

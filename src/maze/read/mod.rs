@@ -1,42 +1,39 @@
-//! Reading mazes from text as people save it.
+//! Reading mazes from text as people save it. `layout` decides once what the text is; `headed`,
+//! `bare` or `list` then accepts only that; and `draft` builds every maze.
 
 mod advice;
 mod bare;
-mod detect;
-mod digits;
-mod doubt;
 mod draft;
 mod error;
 mod headed;
-mod letter_case;
+mod layout;
 mod lines;
 mod list;
-mod markup;
+mod parts;
 mod rules;
-mod run;
-mod scan;
+mod stencil;
 #[cfg(test)]
 mod tests;
 mod token;
-mod utf16;
-mod walls;
-mod words;
 
 use std::fmt;
 use std::io::Read;
 
 pub use error::{ReadError, ReadErrorKind, Setting};
+pub use parts::{Part, Parts};
 pub use rules::{Cells, Layout, LetterCase};
 
 use super::Maze;
-use bare::Bare;
+use crate::text;
+use draft::Walls;
 use headed::Headed;
 use lines::Lines;
 use list::List;
 use rules::Rules;
-use walls::Walls;
+use stencil::Stencil;
 
-/// An iterator over the mazes in a stream of UTF-8 or UTF-16 text, which it buffers itself.
+/// An iterator over the mazes in a stream of text, which it buffers itself. The text is UTF-8, or
+/// UTF-16 with a byte order mark.
 ///
 /// Each maze comes as soon as it is known to be complete. The iterator ends after an error, and
 /// input with no maze is an error. White space, `,`, `;`, `|` and `"` separate cells. Settings are
@@ -52,16 +49,19 @@ use walls::Walls;
 /// ```
 pub struct Reader<R> {
     lines: Lines<R>,
-    rules: Rules,
     walls: Option<Walls>,
     title_lines: Vec<u64>,
-    state: State,
+    parser: Parser,
+    found: u64,
+    stencil: Option<Stencil>,
+    /// The bytes that the last maze took.
+    last_bytes: u64,
 }
 
-enum State {
-    Fresh,
+enum Parser {
+    Undecided,
     Headed(Headed),
-    Bare(Bare),
+    Bare,
     List(List),
     Finished,
 }
@@ -71,29 +71,41 @@ impl<R: Read> Reader<R> {
     /// list, cells are ASCII letters. Lines that start with `#`, and a title above a numeric header
     /// or a list, are skipped.
     pub fn new(source: R) -> Self {
-        let (lines, rules) = (Lines::new(source), Rules::default());
-        Self { lines, rules, walls: None, title_lines: Vec::new(), state: State::Fresh }
+        Self::of(text::Lines::new(source), Rules::default(), None)
+    }
+
+    fn of(text: text::Lines<R>, rules: Rules, walls: Option<Walls>) -> Self {
+        let lines = Lines::new(text, rules);
+        Self {
+            lines,
+            walls,
+            title_lines: Vec::new(),
+            parser: Parser::Undecided,
+            found: 0,
+            stencil: None,
+            last_bytes: 0,
+        }
     }
 
     /// Gives the layout. Then any printable character that is not a separator is a cell, and there
     /// are no titles or comments.
     #[must_use]
     pub fn with_layout(mut self, layout: Layout) -> Self {
-        (self.rules.layout, self.rules.layout_is_given) = (Some(layout), true);
+        (self.lines.rules.layout, self.lines.rules.layout_is_given) = (Some(layout), true);
         self
     }
 
     /// Accepts mazes that have one letter in both cases.
     #[must_use]
     pub fn with_letter_case(mut self, letter_case: LetterCase) -> Self {
-        self.rules.letter_case = Some(letter_case);
+        self.lines.rules.letter_case = Some(letter_case);
         self
     }
 
     /// Says what one cell is. A maze may hold 128 different words of several characters.
     #[must_use]
     pub fn with_cells(mut self, cells: Cells) -> Self {
-        self.rules.cells = Some(cells);
+        self.lines.rules.cells = Some(cells);
         self
     }
 
@@ -102,13 +114,13 @@ impl<R: Read> Reader<R> {
     /// comments.
     #[must_use]
     pub fn with_walls(mut self, walls: &str) -> Self {
-        (self.walls, self.rules.has_walls) = (Some(Walls::new(walls)), true);
+        (self.walls, self.lines.rules.has_walls) = (Some(Walls::new(walls)), true);
         self
     }
 
     /// The layout that was given, or that has been found.
     pub fn layout(&self) -> Option<Layout> {
-        self.rules.layout
+        self.lines.rules.layout
     }
 
     /// The lines that have been skipped as a title, counted from 1.
@@ -116,54 +128,93 @@ impl<R: Read> Reader<R> {
         &self.title_lines
     }
 
-    fn read(&mut self) -> Result<Option<Maze>, ReadError> {
-        let maze = match &mut self.state {
-            State::Headed(mazes) => mazes.next(&mut self.lines),
-            State::Bare(mazes) => mazes.next(&mut self.lines),
-            State::List(mazes) => mazes.next(&mut self.lines),
-            State::Finished => Ok(None),
-            State::Fresh => {
-                self.state = self.start()?;
-                return self.read();
-            }
+    fn decide(&mut self) -> Result<(), ReadError> {
+        let layout = layout::decide(&mut self.lines, &mut self.title_lines)?;
+        self.lines.rules.layout = Some(layout);
+        self.parser = match layout {
+            Layout::Bare => Parser::Bare,
+            Layout::List => Parser::List(List::default()),
+            _ => Parser::Headed(Headed::start(&mut self.lines)?),
         };
-        match (maze, &self.walls) {
-            (Ok(Some(maze)), Some(walls)) => walls.mark(maze, self.rules).map(Some),
-            (maze, _) => maze,
+        Ok(())
+    }
+
+    #[inline]
+    fn read(&mut self) -> Result<Option<Maze>, ReadError> {
+        let maze = match &self.stencil {
+            Some(stencil)
+                if self.between_mazes().is_some()
+                    && let Some(maze) = stencil.read(self.lines.text.ahead()) =>
+            {
+                self.lines.text.skip(stencil.bytes, stencil.lines);
+                maze
+            }
+            _ => match self.parse()? {
+                Some(maze) => maze,
+                None => return Ok(None),
+            },
+        };
+        self.found += 1;
+        match &self.walls {
+            Some(walls) => walls.mark(maze, self.lines.rules).map(Some),
+            None => Ok(Some(maze)),
         }
     }
 
-    fn start(&mut self) -> Result<State, ReadError> {
-        let lines = &mut self.lines;
-        lines.follow(self.rules);
-        let detected = match self.rules.layout {
-            Some(layout) => detect::check_given(lines, layout, self.rules)?,
-            None => detect::detect(lines, self.rules, &mut self.title_lines)?,
-        };
-        self.rules.layout = Some(detected.layout);
-        Ok(match detected.layout {
-            Layout::Bare => State::Bare(Bare::new(self.rules)),
-            Layout::List => State::List(List::new(self.rules)),
-            _ => State::Headed(Headed::start(lines, self.rules, detected.crowded_header)?),
-        })
+    /// All that the parser knows, if it would take the next maze as it did the one before.
+    #[inline]
+    fn between_mazes(&self) -> Option<list::Place> {
+        match &self.parser {
+            Parser::Headed(headed) if self.found + 1 < headed.promised => {
+                self.lines.rest().is_empty().then(Default::default)
+            }
+            Parser::List(list) => list.place(),
+            _ => None,
+        }
+    }
+
+    #[inline(never)]
+    fn parse(&mut self) -> Result<Option<Maze>, ReadError> {
+        if let Parser::Undecided = self.parser {
+            self.decide()?;
+        }
+        let (state, start, line) =
+            (self.between_mazes(), self.lines.text.position(), self.lines.number());
+        let (lines, found) = (&mut self.lines, self.found);
+        let maze = match &mut self.parser {
+            Parser::Headed(headed) => headed.next(lines, found),
+            Parser::Bare => bare::next(lines).map_err(|error| error.in_case(found + 1)),
+            Parser::List(list) => list.next(lines, found).map_err(|it| it.in_case(found + 1)),
+            Parser::Undecided | Parser::Finished => Ok(None),
+        }?;
+        // A stencil costs more than parsing, so it is made only once two mazes are equally long.
+        let bytes = self.lines.text.position() - start;
+        let is_steady = std::mem::replace(&mut self.last_bytes, bytes) == bytes
+            && state.is_some()
+            && state == self.between_mazes();
+        let (is_list, lines) = (self.layout() == Some(Layout::List), self.lines.number() - line);
+        let stencil = |maze| Stencil::of(self.lines.text.around(start)?, lines, maze, is_list);
+        self.stencil = maze.as_ref().filter(|_| is_steady).and_then(stencil);
+        Ok(maze)
     }
 }
 
 impl<R: Read> Iterator for Reader<R> {
     type Item = Result<Maze, ReadError>;
 
+    #[inline]
     fn next(&mut self) -> Option<Self::Item> {
         let item = self.read().transpose();
         if !matches!(item, Some(Ok(_))) {
-            self.state = State::Finished;
+            self.parser = Parser::Finished;
         }
-        let has_skipped = !self.title_lines.is_empty() || self.lines.has_skipped_comments();
+        let has_skipped = !self.title_lines.is_empty() || self.lines.has_skipped_comments;
         item.map(|item| item.map_err(|error| error.after_skipping(has_skipped)))
     }
 }
 
 impl<R> fmt::Debug for Reader<R> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Reader").field("layout", &self.rules.layout).finish_non_exhaustive()
+        f.debug_struct("Reader").field("layout", &self.lines.rules.layout).finish_non_exhaustive()
     }
 }

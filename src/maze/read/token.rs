@@ -1,38 +1,21 @@
 //! Words, and what separates them.
 
+use std::ops::RangeInclusive;
+
+use fearless_simd::prelude::*;
+use fearless_simd::u8x64;
+
 use super::Cells;
-use super::letter_case::LOWER;
-use super::scan::all_within;
+use crate::Simd;
+use crate::simd::dispatch;
+use crate::text::{self, chars, first_char};
 
-/// What spreadsheets and tables put between cells.
-pub(super) const DELIMITERS: &[u8] = b",;|\t";
+/// The bit that makes an ASCII letter lower case.
+pub(super) const LOWER: u8 = 0x20;
 
-/// The first character and its length. A byte that is not UTF-8 is U+FFFD, except for the
-/// no-break space of the Windows code pages.
 #[inline]
-pub(super) fn first_char(text: &[u8]) -> Option<(char, usize)> {
-    let &first = text.first()?;
-    if first.is_ascii() || first == 0xa0 {
-        return Some((first.into(), 1));
-    }
-    let valid = text[..text.len().min(4)].utf8_chunks().next()?.valid();
-    Some(valid.chars().next().map_or((char::REPLACEMENT_CHARACTER, 1), |c| (c, c.len_utf8())))
-}
-
-pub(super) fn chars(mut text: &[u8]) -> impl Iterator<Item = char> {
-    std::iter::from_fn(move || {
-        let (c, len) = first_char(text)?;
-        text = &text[len..];
-        Some(c)
-    })
-}
-
-/// Spaces, delimiters, quotes, the DOS end mark, and the invisible characters of web pages.
-#[inline]
-pub(super) fn separates(c: char) -> bool {
-    c.is_whitespace()
-        || matches!(c, ',' | ';' | '|' | '"' | '\u{1a}')
-        || matches!(c, '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}')
+pub(super) fn separates(character: char) -> bool {
+    matches!(character, ',' | ';' | '|' | '"') || text::is_blank(character)
 }
 
 /// The length of the longest start of `text` whose characters all pass `test`.
@@ -64,23 +47,30 @@ pub(super) fn word(text: &[u8]) -> &[u8] {
 pub(super) fn words(mut text: &[u8]) -> impl Iterator<Item = &[u8]> {
     std::iter::from_fn(move || {
         text = &text[gap(text)..];
-        let word = word(text);
-        text = &text[word.len()..];
-        (!word.is_empty()).then_some(word)
+        text.split_off(..word(text).len()).filter(|word| !word.is_empty())
     })
 }
 
 /// The value of a word of digits. One too large for a `u64` is past every limit anyway.
 pub(super) fn number(word: &[u8]) -> Option<u64> {
     let append = |value: u64, &digit: &u8| {
-        digit
-            .is_ascii_digit()
-            .then(|| value.saturating_mul(10).saturating_add((digit - b'0').into()))
+        Some(value.saturating_mul(10).saturating_add(char::from(digit).to_digit(10)?.into()))
     };
     word.iter().try_fold(0, append).filter(|_| !word.is_empty())
 }
 
-/// Whether `text` is nothing but ASCII letters.
+pub(super) fn count_chars(text: &[u8]) -> usize {
+    if text.is_ascii() { text.len() } else { chars(text).count() }
+}
+
+/// The number of cells in a line.
+pub(super) fn width(line: &[u8], cells: Cells) -> usize {
+    match cells {
+        Cells::Characters => words(line).map(count_chars).sum(),
+        Cells::Words => words(line).count(),
+    }
+}
+
 #[inline]
 pub(super) fn all_letters(text: &[u8]) -> bool {
     all_within(text, LOWER, b'a'..=b'z')
@@ -101,21 +91,24 @@ pub(super) fn is_ascii_word(text: &[u8]) -> bool {
     all_letters(text) || text.iter().fold(0, |found, &byte| found | is_odd(byte)) == 0
 }
 
-pub(super) fn count_chars(text: &[u8]) -> usize {
-    if text.is_ascii() { text.len() } else { chars(text).count() }
-}
-
-/// The number of cells in a line.
-pub(super) fn width(line: &[u8], cells: Cells) -> usize {
-    match cells {
-        Cells::Characters => words(line).map(count_chars).sum(),
-        Cells::Words => words(line).count(),
+/// Whether every byte is in `range`, once its `ignored` bits are set. This is most of the work of
+/// reading a long row.
+#[inline]
+pub(super) fn all_within(text: &[u8], ignored: u8, range: RangeInclusive<u8>) -> bool {
+    let (first, last) = range.into_inner();
+    match text.last_chunk() {
+        None => text.iter().all(|byte| (byte | ignored).wrapping_sub(first) <= last - first),
+        Some(end) => furthest(text, end, ignored, first) <= last - first,
     }
 }
 
-/// The start of a word, fit to show in a message.
-pub(super) fn quoted(word: &[u8]) -> String {
-    const SHOWN: usize = 20;
-    let cut = if chars(word).nth(SHOWN).is_some() { "..." } else { "" };
-    format!("{:?}", chars(word).take(SHOWN).chain(cut.chars()).collect::<String>())
+/// How far any byte is past `first`. The `end` overlaps the other vectors, so no bytes are left over.
+fn furthest(text: &[u8], end: &[u8; 64], ignored: u8, first: u8) -> u8 {
+    dispatch!(Simd::default(), simd => {
+        let mut most = (u8x64::load_array_ref(simd, end) | ignored) - first;
+        for bytes in text.as_chunks().0 {
+            most = most.max((u8x64::load_array_ref(simd, bytes) | ignored) - first);
+        }
+        most.to_array().into_iter().fold(0, u8::max)
+    })
 }

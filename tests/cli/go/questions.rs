@@ -75,7 +75,11 @@ fn random_diagrams_agree_with_enumeration() {
         let mut marks: Vec<u8> = (0..rows * cols).map(|_| *rng.choice(palette).unwrap()).collect();
         marks.iter_mut().filter(|mark| **mark == b'?').skip(6).for_each(|mark| *mark = b'X');
         let text = marks.chunks(cols).collect::<Vec<_>>().join(&b'\n');
-        assert_counts(&Positions::read_diagram(&text[..]).unwrap(), &legal(&marks, on_plane(cols)));
+        let text = String::from_utf8(text).unwrap().replace('#', "_");
+        assert_counts(
+            &Positions::read_diagram(text.as_bytes()).unwrap(),
+            &legal(&marks, on_plane(cols)),
+        );
     }
 }
 

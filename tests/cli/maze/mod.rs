@@ -1,15 +1,14 @@
 //! `gridcount maze`.
 
+mod batch;
 mod generate;
 mod input;
 
 use std::fs;
-use std::io::{BufRead, BufReader, Write};
-use std::process::{Command, Stdio};
 
 use serde_json::{Value, json};
 
-use crate::common::{Run, assert_fails, gridcount, run, stdout};
+use crate::common::{Run, assert_fails, gridcount, run};
 
 const SAMPLE: &str = "1 4 ABCD BEFE CDEB GCBA";
 
@@ -118,20 +117,6 @@ fn bad_arguments_are_refused() {
 }
 
 #[test]
-fn a_bad_file_does_not_stop_the_others() {
-    let folder = tempfile::tempdir().unwrap();
-    for (name, text) in [("a", "2\n1\nA\n2\nAB\nBA\n"), ("bad", "1\n2\nAB\n"), ("=b,c", SAMPLE)] {
-        fs::write(folder.path().join(name), text).unwrap();
-    }
-    let in_folder = |args| run(gridcount(args).current_dir(folder.path()));
-    let text = in_folder("maze a bad =b,c");
-    assert_eq!((text.status, &*text.stdout), (Some(2), "a\t1\t1\na\t2\t2\n=b,c\t1\t12\n"));
-    assert!(text.stderr.starts_with("error: bad: case 1, line 3:"), "{}", text.stderr);
-    let csv = in_folder("maze =b,c --format csv --exact").stdout;
-    assert_eq!(csv, "file,case,rows,cols,count\n\"'=b,c\",1,4,4,12\n");
-}
-
-#[test]
 fn json_has_the_documented_keys() {
     let first = |args| -> Value {
         let lines = answers(&format!("--format json {args}"), "2 3\nXYZ\nYYX");
@@ -146,38 +131,6 @@ fn json_has_the_documented_keys() {
         json!({"file": "-", "case": 1, "rows": 2, "cols": 3, "count": "2"})
     );
     assert_eq!(first("--words")["word"], "XYYX");
-}
-
-#[test]
-fn a_long_batch_keeps_its_order() {
-    let mazes = stdout("maze generate --size 5x6 --cases 20000 --mirrored");
-    let expected = answers("--method enumerate -t 1", &mazes);
-    assert_eq!(expected.lines().filter(|&answer| answer != "0").count(), 20_000);
-    for threads in [2, 7] {
-        assert!(answers(&format!("-t {threads}"), &mazes) == expected, "{threads} threads");
-    }
-}
-
-#[test]
-fn answers_appear_while_input_is_arriving() {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_gridcount"));
-    let mut child =
-        command.arg("maze").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-    let (mut input, output) = (child.stdin.take().unwrap(), child.stdout.take().unwrap());
-    let mut lines = BufReader::new(output).lines();
-    for (text, answer) in [("9999\n2\nAB\nBA\n", "2"), ("1\nA\n", "1")] {
-        input.write_all(text.as_bytes()).unwrap();
-        assert_eq!(lines.next().unwrap().unwrap(), answer);
-    }
-    // With nobody reading, the run ends quietly although its input is still open. It may take more
-    // than one answer, since a process that another test is starting briefly holds the pipe too.
-    drop(lines);
-    let has_ended = (0..1000).any(|_| {
-        std::thread::sleep(std::time::Duration::from_millis(10));
-        input.write_all(b"1\nA\n").is_err()
-    });
-    assert!(has_ended, "it goes on answering");
-    assert_eq!(child.wait().unwrap().code(), Some(0));
 }
 
 #[test]
@@ -201,27 +154,33 @@ fn the_picture_is_of_one_maze_and_keeps_text_as_text() {
 }
 
 #[test]
-fn files_that_are_read_side_by_side_are_answered_in_order() {
-    let folder = tempfile::tempdir().unwrap();
-    let mut rng = fastrand::Rng::with_seed(5);
-    let (mut names, mut expected) = (Vec::new(), String::new());
-    for file in 0..41 {
-        let all_a = |side: usize| format!("{side}\n{}", ("A".repeat(side) + "\n").repeat(side));
-        let text = match file {
-            7 => "1\n2\nAB\n".into(),
-            // More than a reader may hold, so that it has to wait in the middle of a file.
-            3 | 20 => format!("9000\n{}", all_a(4).repeat(9000)),
-            _ => all_a(rng.usize(2..60)),
-        };
-        fs::write(folder.path().join(file.to_string()), &text).unwrap();
-        for (case, answer) in (1..).zip(maze("-t 1", &text).stdout.lines()) {
-            expected += &format!("{file}\t{case}\t{answer}\n");
-        }
-        names.push(file.to_string());
-    }
-    for threads in [1, 2, 7] {
-        let run = run(gridcount(&format!("maze -t {threads}")).args(&names).current_dir(&folder));
-        assert_eq!((run.status, &run.stdout), (Some(2), &expected), "{threads} threads");
-        assert_eq!(run.stderr.matches("answers are modulo").count(), 1, "{}", run.stderr);
-    }
+fn a_path_comes_before_the_count() {
+    let three = "3\n2 3\nABX\nYBA\n2\nAB\nCD\n1\nA\n";
+    assert_eq!(answers("--path", three), "RDR 1\n- 0\n 1\n");
+    assert_eq!(answers("--path --modulus 1", "3 2\nAY\nBB\nXA\n"), "DRD 0\n");
+    assert_eq!(
+        answers("--path --exact --format csv", three),
+        "file,case,rows,cols,path,count\n-,1,2,3,RDR,1\n-,2,2,2,,0\n-,3,1,1,,1\n"
+    );
+    assert!(answers("--path --format json", three).contains(r#""path": null, "residue": "0""#));
+    assert_fails("maze --path --words", 2, "cannot be used with");
+}
+
+#[test]
+fn the_picture_states_the_count_and_shows_the_path() {
+    let svg = answers("--path --svg -", "2 3\nABX\nYBA\n");
+    assert!(svg.contains(">Palindromic paths: 1<") && svg.contains(">modulo 5201314<"), "{svg}");
+    assert!(svg.contains(r#"d="M36 36h0h72v72h72""#), "{svg}");
+    let exact = answers("--distinct --svg -", SAMPLE);
+    assert!(exact.contains(">Palindromic paths: 12<") && !exact.contains("modulo"), "{exact}");
+    let large = answers("--path --modulus 2 --svg -", &all_a(500));
+    assert!(large.contains("stroke-linejoin") && !large.contains("No path"), "{large}");
+}
+
+#[test]
+fn the_picture_in_the_manual_is_what_its_command_draws() {
+    let page = include_str!("../../../docs/maze.md");
+    let command = page.lines().find(|line| line.ends_with("--svg docs/maze.svg")).unwrap();
+    let drawn = crate::common::shell(&command.replace("docs/maze.svg", "-"));
+    assert_eq!(drawn.stdout, include_str!("../../../docs/maze.svg"));
 }

@@ -1,57 +1,46 @@
 //! The innermost lists, held until it is known whether each is a row or a maze.
 
 use std::io::Read;
-use std::ops::Range;
 
-use super::item::{self, Unquoted};
-use super::lex::Token;
-use super::scanner::Scanner;
-use super::simple::{Item, SimpleItems};
-use super::{MAX_DEPTH, numbers};
-use crate::maze::read::{ReadError, token};
+use super::MAX_DEPTH;
+use super::item::{self, Item};
+use crate::maze::read::draft::Draft;
+use crate::maze::read::{Cells, ReadError, Rules, token};
 use crate::maze::{Maze, MazeError};
+use crate::text::{Token, Tokens, chars, several};
 
-/// It ends each item, since no item can hold it.
-const END: u8 = b'\n';
+/// After so many cells of a row, it pays to look for more that are spelt alike.
+const LONG_ROW: usize = 8;
 
 #[derive(Default)]
 pub(super) struct Table {
+    /// The items, end to end.
     text: Vec<u8>,
-    /// Where in the text each line of the input starts.
-    lines: Vec<(usize, u64)>,
+    /// Their lengths, as far as the last that is not one byte.
+    lens: Vec<u32>,
     pub groups: Vec<Group>,
+    pub is_code: bool,
 }
 
 /// One innermost list.
-#[derive(Default)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Group {
-    place: Range<usize>,
+    pub line: u64,
+    /// The bytes and the items of the table that come before it.
+    bytes_before: usize,
+    items_before: usize,
     pub items: usize,
     pub has_number: bool,
-    /// The fewest and the most characters in a string.
-    widths: Option<(usize, usize)>,
-}
-
-impl Group {
-    pub fn has_long_string(&self) -> bool {
-        self.widths.is_some_and(|(_, most)| most > 1)
-    }
-
-    /// Whether its items could be the rows of a maze.
-    pub fn is_rectangle(&self) -> bool {
-        !self.has_number && self.widths.is_some_and(|(fewest, most)| fewest == most)
-    }
-
-    fn add_string(&mut self, width: usize) {
-        let (fewest, most) = self.widths.unwrap_or((width, width));
-        self.widths = Some((fewest.min(width), most.max(width)));
-    }
+    pub has_long_string: bool,
+    /// The characters in its first string, and the line of the first with another number of them.
+    width: usize,
+    pub uneven_line: Option<u64>,
 }
 
 impl Table {
     pub fn clear(&mut self) {
         self.text.clear();
-        self.lines.clear();
+        self.lens.clear();
         self.groups.clear();
     }
 
@@ -59,185 +48,208 @@ impl Table {
         self.text.len()
     }
 
-    /// The items of a group, each with its place in the table.
-    pub fn items(&self, group: &Group) -> impl Iterator<Item = (usize, &[u8])> {
-        let (mut at, end) = (group.place.start, group.place.end);
-        std::iter::from_fn(move || {
-            let rest = &self.text[at..end];
-            let len = match *rest {
-                [_, END, ..] => 1,
-                [_, _, END, ..] => 2,
-                _ => memchr::memchr(END, rest)?,
-            };
-            at += len + 1;
-            Some((at - len - 1, &rest[..len]))
-        })
-    }
-
-    /// The items of a group, if each is one printable ASCII character.
-    pub fn ascii_cells(&self, group: &Group) -> Option<impl ExactSizeIterator<Item = u8>> {
-        let cells = self.text[group.place.clone()].as_chunks().0.iter().map(|&[cell, _]| cell);
-        let is_printable = || {
-            cells.clone().fold(0, |worst, cell| cell.wrapping_sub(b' ').max(worst)) <= b'~' - b' '
-        };
-        (group.place.len() == 2 * group.items && is_printable()).then_some(cells)
-    }
-
-    /// The line of the input on which the item at `place` stood.
-    pub fn line_at(&self, place: usize) -> u64 {
-        self.lines[self.lines.partition_point(|&(start, _)| start <= place) - 1].1
-    }
-
-    pub fn line_of(&self, group: &Group) -> u64 {
-        self.line_at(group.place.start)
-    }
-
-    /// Reads items up to `closer`. In code, a name is a variable and not a row.
+    /// Reads items up to `closer`.
+    #[inline]
     pub fn read_group(
         &mut self,
-        scanner: &mut Scanner<impl Read>,
+        tokens: &mut Tokens<impl Read>,
         closer: u8,
-        is_code: bool,
-    ) -> Result<(), ReadError> {
-        let (mut group, start) = (Group::default(), self.text.len());
+    ) -> Result<Group, ReadError> {
+        if tokens.ahead().first().is_none_or(u8::is_ascii_whitespace) {
+            tokens.peek()?;
+        }
+        let items_before = self.groups.last().map_or(0, |last| last.items_before + last.items);
+        let (line, bytes_before) = (tokens.line(), self.text.len());
+        let mut group = Group { line, bytes_before, items_before, ..Group::default() };
         // NumPy prints no commas. One that is missing among others joins two strings.
         let mut has_commas = None;
         loop {
-            self.text.try_reserve(scanner.ahead().len() + 1).map_err(ReadError::io)?;
-            // No cell needs more than four bytes and an end, unless it is a long word.
-            if group.items.max(self.groups.len()) > Maze::MAX_SIDE
-                || self.text.len() / 5 > Maze::MAX_CELLS
-            {
-                return Err(ReadError::malformed(scanner.line(), MazeError::TooLarge));
-            }
-            if has_commas != Some(false) {
-                let before = group.items;
-                if self.push_simple_items(scanner, closer, &mut group) {
-                    break;
-                } else if group.items > before {
-                    has_commas = Some(true);
-                    if scanner.close(closer)? {
-                        break;
-                    }
+            self.make_room(tokens.ahead().len(), &group)?;
+            let before = group.items;
+            if has_commas != Some(false) && self.push_plain_items(tokens, closer, &mut group) {
+                break;
+            } else if group.items > before {
+                has_commas = Some(true);
+            } else {
+                self.push_token(tokens, &mut group)?;
+                tokens.take();
+                let has_comma = tokens.comma()?;
+                let is_item = matches!(tokens.peek()?, Token::Quoted | Token::Word);
+                if *has_commas.get_or_insert(has_comma) != has_comma && is_item {
+                    return Err(ReadError::malformed(0, "a comma is missing"));
                 }
             }
-            self.push_item(scanner, &mut group, is_code)?;
-            let has_comma = scanner.comma()?;
-            if scanner.close(closer)? {
+            if tokens.close(closer)? {
                 break;
             }
-            let is_item = matches!(scanner.peek()?, Token::Quoted | Token::Word);
-            if *has_commas.get_or_insert(has_comma) != has_comma && is_item {
-                return Err(ReadError::malformed(scanner.line(), "a comma is missing"));
-            }
         }
-        self.groups.push(Group { place: start..self.text.len(), ..group });
-        Ok(())
+        self.groups.push(group);
+        Ok(group)
     }
 
-    fn push_item(
-        &mut self,
-        scanner: &mut Scanner<impl Read>,
-        group: &mut Group,
-        is_code: bool,
-    ) -> Result<(), ReadError> {
-        let token = scanner.peek()?;
-        self.note_line(scanner.line());
-        let refuse = |cause: &str| Err(ReadError::malformed(scanner.line(), cause));
-        let start = self.text.len();
-        match (token, scanner.spelling()) {
-            (Token::Quoted, [_, inside @ .., _]) => {
-                item::unescape(inside, &mut self.text).or_else(|cause| refuse(&cause))?;
-                match token::count_chars(&self.text[start..]) {
-                    0 => return refuse("a string is empty"),
-                    width => group.add_string(width),
-                }
-            }
-            (Token::Word, word) => match Unquoted::of(word, is_code) {
-                Some(Unquoted::Cell(cell)) => {
-                    self.text.extend_from_slice(cell);
-                    group.has_number = true;
-                }
-                Some(Unquoted::Letters) => {
-                    self.text.extend_from_slice(word);
-                    group.add_string(word.len());
-                }
-                None => return Err(scanner.unexpected("a string, or a number in plain decimals")),
-            },
-            (Token::Open { .. }, _) if group.items > 0 => {
-                return refuse("cells and lists are mixed");
-            }
-            (Token::Open { .. }, _) => {
-                return refuse(&format!(
-                    "lists may be nested at most {MAX_DEPTH} deep, and all alike"
-                ));
-            }
-            (Token::Close(_), _) => return refuse("a list is empty"),
-            _ => return Err(scanner.unexpected("a string or a number")),
+    #[inline]
+    fn make_room(&mut self, bytes: usize, group: &Group) -> Result<(), ReadError> {
+        let cells = group.items_before + group.items;
+        // No cell needs more than four bytes, unless it is a long word.
+        if group.items.max(self.groups.len()) > Maze::MAX_SIDE
+            || cells.max(self.text.len() / 4) > Maze::MAX_CELLS
+        {
+            return Err(ReadError::malformed(0, MazeError::TooLarge));
         }
-        self.text.push(END);
-        group.items += 1;
-        scanner.take();
-        Ok(())
+        self.lens.try_reserve(bytes.min(self.lens.len())).map_err(ReadError::io)?;
+        self.text.try_reserve(bytes).map_err(ReadError::io)
     }
 
-    /// Says whether the list has been closed. Only rows and groups are told their line exactly.
-    fn push_simple_items(
+    /// Takes plain items for as long as a comma follows each. Says whether the list was closed.
+    #[inline(always)]
+    fn push_plain_items(
         &mut self,
-        scanner: &mut Scanner<impl Read>,
+        tokens: &mut Tokens<impl Read>,
         closer: u8,
         group: &mut Group,
     ) -> bool {
-        let (line, mut items) = (scanner.line(), SimpleItems::new(scanner.ahead(), closer));
-        self.note_line(line);
-        let mut count = 0;
-        // A search that fails may cover the whole row, so it is not made for every item.
-        if group.items == 0
-            && let Some(run) = numbers::run(items.rest, closer)
+        let (mut rest, mut lines, mut is_closed) = (tokens.ahead(), 0, false);
+        while !is_closed
+            && let Some((item, [end, after @ ..])) = Item::plain(rest)
+            && (*end == b',' || *end == closer)
         {
-            count = numbers::copy(run, END, &mut self.text);
-            items.rest = &items.rest[run.len()..];
-        }
-        let (mut has_character, mut has_number) = (false, count > 0);
-        for (item, lines) in items.by_ref() {
-            match item {
-                Item::Character(cell) => {
-                    if group.has_long_string() {
-                        self.note_line(line + lines);
-                    }
-                    self.text.extend_from_slice(&[cell, END]);
-                    has_character = true;
-                }
-                Item::Digit(cell) => {
-                    self.text.extend_from_slice(&[cell, END]);
-                    has_number = true;
-                }
-                Item::Number(digits) => {
-                    digits.iter().for_each(|&digit| self.text.push(digit));
-                    self.text.push(END);
-                    has_number = true;
-                }
-                Item::String(string) => {
-                    self.note_line(line + lines);
-                    self.text.extend_from_slice(string);
-                    self.text.push(END);
-                    group.add_string(string.len());
-                }
+            let (start, before) = (rest, self.text.len());
+            self.push(item, tokens.line() + lines, group);
+            (rest, is_closed) = (after, *end == closer);
+            while !is_closed && let [blank @ (b' ' | b'\n'), after @ ..] = rest {
+                (rest, lines) = (after, lines + u64::from(*blank == b'\n'));
             }
-            count += 1;
+            if group.items == LONG_ROW && !is_closed && self.text.len() == before + 1 {
+                let alike = item::alike(&start[..start.len() - rest.len()], rest, &mut self.text);
+                group.items += self.text.len() - before - 1;
+                rest = &rest[alike..];
+            }
         }
-        if has_character {
-            group.add_string(1);
-        }
-        (group.items, group.has_number) = (group.items + count, group.has_number | has_number);
-        let SimpleItems { rest, lines, is_closed, .. } = items;
-        scanner.skip_lines(scanner.ahead().len() - rest.len(), lines);
+        tokens.skip(tokens.ahead().len() - rest.len(), lines);
         is_closed
     }
 
-    fn note_line(&mut self, line: u64) {
-        if self.lines.last().is_none_or(|&(_, known)| known != line) {
-            self.lines.push((self.text.len(), line));
+    fn push_token(
+        &mut self,
+        tokens: &mut Tokens<impl Read>,
+        group: &mut Group,
+    ) -> Result<(), ReadError> {
+        let refuse = |cause: &str| Err(ReadError::malformed(0, cause));
+        let string;
+        let item = match tokens.peek()? {
+            Token::Quoted => Item::of_string({
+                string = tokens.string()?;
+                &string
+            }),
+            Token::Word => Item::of_word(tokens.spelling(), self.is_code)
+                .ok_or_else(|| tokens.unexpected("a string, or a number in plain decimals"))?,
+            Token::Open { .. } if group.items > 0 => return refuse("cells and lists are mixed"),
+            Token::Open { .. } => {
+                return refuse(&format!("lists may nest at most {MAX_DEPTH} deep, and all alike"));
+            }
+            Token::Close(_) => return refuse("a list is empty"),
+            _ => return Err(tokens.unexpected("a string or a number").into()),
+        };
+        if let Item::String([], _) = item {
+            return refuse("a string is empty");
         }
+        group.line = if group.items == 0 { tokens.line() } else { group.line };
+        self.push(item, tokens.line(), group);
+        Ok(())
     }
+
+    #[inline(always)]
+    fn push(&mut self, item: Item, line: u64, group: &mut Group) {
+        let (Item::String(text, _) | Item::Number(text)) = item;
+        match item {
+            Item::Number(_) => group.has_number = true,
+            Item::String(_, width) if width == group.width => {}
+            Item::String(_, width) => {
+                group.has_long_string |= width > 1;
+                match group.width {
+                    0 => group.width = width,
+                    _ => _ = group.uneven_line.get_or_insert(line),
+                }
+            }
+        }
+        match *text {
+            [byte] => self.text.push(byte),
+            [tens, units] => self.text.extend_from_slice(&[tens, units]),
+            _ => self.text.extend_from_slice(text),
+        }
+        if text.len() > 1 {
+            if self.lens.len() < group.items_before + group.items {
+                self.lens.resize(group.items_before + group.items, 1);
+            }
+            self.lens.push(text.len() as u32);
+        }
+        group.items += 1;
+    }
+
+    fn items(&self, group: &Group) -> impl Iterator<Item = &[u8]> {
+        let mut rest = &self.text[group.bytes_before..];
+        let len = |index: usize| self.lens.get(index).map_or(1, |&len| len as usize);
+        (group.items_before..).take(group.items).filter_map(move |it| rest.split_off(..len(it)))
+    }
+
+    /// The maze in which each group is a row, and each item a cell.
+    pub fn of_cells(&self, rules: Rules) -> Result<Maze, ReadError> {
+        let (rows, cols) = (self.groups.len(), self.groups[0].items);
+        let mut draft = Draft::new(rules, self.groups[0].line, Some((rows, cols)));
+        let is_plain = self.lens.is_empty() && token::all_printable(&self.text);
+        for (row, group) in (1..).zip(&self.groups) {
+            check_row(row, group.items, cols).map_err(|error| error.on_line(group.line))?;
+            if group.has_long_string && rules.cells == Some(Cells::Characters) {
+                let cause = "a string of several characters stands where a cell should";
+                return Err(ReadError::malformed(group.line, cause));
+            } else if !is_plain {
+                let pushed = self.items(group).try_for_each(|item| draft.push_cell(item));
+                pushed.map_err(|error| error.on_line(group.line))?;
+            }
+        }
+        if is_plain {
+            draft.push_ascii(&self.text)?;
+        }
+        draft.finish(cols)
+    }
+
+    /// The maze in which each item of a group is a row.
+    pub fn of_strings(&self, index: usize, rules: Rules) -> Result<Maze, ReadError> {
+        let group = &self.groups[index];
+        if group.has_number {
+            return Err(ReadError::malformed(group.line, "a number stands where a row should"));
+        }
+        let mut draft = Draft::new(rules, group.line, Some((group.items, group.width)));
+        let mut cols = None;
+        for (row, text) in (1..).zip(self.items(group)) {
+            let before = draft.cells();
+            push_row(&mut draft, text).map_err(|error| error.on_line(group.line))?;
+            let cells = draft.cells() - before;
+            check_row(row, cells, *cols.get_or_insert(cells))
+                .map_err(|error| error.on_line(group.uneven_line.unwrap_or(group.line)))?;
+        }
+        draft.finish(cols.expect("no list is empty"))
+    }
+}
+
+#[inline]
+fn push_row(draft: &mut Draft, row: &[u8]) -> Result<(), ReadError> {
+    match draft.rules.cells {
+        Some(Cells::Words) => token::words(row).try_for_each(|word| draft.push_cell(word)),
+        None if token::is_ascii_word(row) => draft.push_ascii(row),
+        None if let Some(mark) = chars(row).find(|&cell| token::separates(cell)) => {
+            let cause = format_args!("{mark:?} may be a cell, or stand between cells");
+            Err(ReadError::needs_cells(cause, ["it is a cell", "it stands between cells"]))
+        }
+        _ => draft.push_characters(row),
+    }
+}
+
+#[inline]
+fn check_row(row: usize, cells: usize, cols: usize) -> Result<(), ReadError> {
+    if cells != cols {
+        let cause = format!("the row has {}, not {cols} (row {row})", several(cells, "cell"));
+        return Err(ReadError::malformed(0, cause));
+    }
+    Maze::check_size(row, cols).map_err(|error| ReadError::malformed(0, error))
 }

@@ -30,7 +30,7 @@ fn all_advice_leads_to_a_maze_that_may_be_meant() {
         ("AB BA", &["ABBA"]),
         ("1 3 ABA", &["ABA"]),
         ("Map\nXYZ", &["Map/XYZ"]),
-        ("A,B\nB,A", &["AB/BA"]),
+        ("A,B\nB,A\nA,B", &["AB/BA/AB"]),
         ("AB\n\nBA", &["AB BA"]),
         (r#"[["AB","BA"]]"#, &["AB/BA", "AB BA"]),
         // No setting reads these as they are meant.

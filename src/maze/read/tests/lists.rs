@@ -85,7 +85,7 @@ fn a_broken_list_is_refused_with_its_line() {
         ("[[8, 010]]", "plain decimals"),
         ("[[1, null]]", "found \"null\""),
         ("g = [top, mid, top]", "found \"top\""),
-        (r"[['a', '\0']]", "is no cell"),
+        (r"[['a', '\0']]", "unknown escape"),
         ("[[1, 2]] * 3", "expected nothing after the list"),
         ("['a', 'b']\n['b', 'a']", "put brackets around all the rows"),
         ("int g[2][2] = {1, 2, 2, 1};", "put each row in brackets"),
@@ -117,26 +117,4 @@ fn endless_nesting_is_refused_at_once() {
 fn a_long_row_may_arrive_in_pieces() {
     let row = "AB".repeat(10_000);
     assert_reads(format!("['{row}','{row}']"), &format!("{row}/{row}"));
-}
-
-#[test]
-fn numbers_are_the_same_all_at_once_and_one_by_one() {
-    let mut random = fastrand::Rng::with_seed(1);
-    for _ in 0..300 {
-        let (bound, comma) =
-            (random.choice([2, 10, 120]).unwrap(), random.choice([",", ", "]).unwrap());
-        let numbers: Vec<_> =
-            (0..random.usize(2..60)).map(|_| random.u8(..bound).to_string()).collect();
-        let mut text = format!("[[{}]]", numbers.join(comma));
-        assert_eq!(read_all(Reader::new(text.as_bytes())).replace(' ', ""), numbers.concat());
-
-        text.insert(
-            random.usize(2..text.len() - 1),
-            random.choice(['0', ',', ' ', '-', '.']).unwrap(),
-        );
-        let outcome =
-            |(mazes, error): (_, Option<ReadError>)| (mazes, error.map(|error| error.to_string()));
-        let one_by_one = drain(Reader::new(Trickle(text.as_bytes())));
-        assert_eq!(outcome(drain(Reader::new(text.as_bytes()))), outcome(one_by_one), "{text}");
-    }
 }

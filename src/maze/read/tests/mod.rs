@@ -3,6 +3,7 @@
 mod advice;
 mod cells;
 mod lists;
+mod random;
 
 use std::io::{self, Read};
 
@@ -46,52 +47,19 @@ fn assert_reads(text: impl AsRef<[u8]>, expected: &str) {
 }
 
 #[test]
-fn every_way_of_saving_gives_the_same_maze() {
-    let saved: [fn(&str) -> String; 18] = [
-        |text| text.to_owned(),
-        |text| text.trim_end().to_owned(),
-        |text| text.replace('\n', "\r\n"),
-        |text| text.replace('\n', "\r"),
-        |text| text.replace('\n', "\r\r\n"),
-        |text| text.replace('\n', " \t\n  "),
-        |text| text.replace('\n', "\u{a0}\u{200b}\n"),
-        |text| format!("\u{feff}{text}"),
-        |text| format!("\n\n{text}\n\n"),
-        |text| format!("{text}\u{1a}"),
-        |text| format!("# a comment\n{text}# and 1 more\n"),
-        |text| format!("```text\n{text}```\n"),
-        |text| format!("# Heading\n\n~~~\n{text}~~~\n"),
-        |text| separated(text, " "),
-        |text| separated(text, "\t"),
-        |text| separated(text, ", ").replace('\n', ",,\n") + ",,,\n",
-        |text| {
-            format!("sep=;\n\"{}\"", separated(text.trim_end(), "\";\"").replace('\n', "\"\n\""))
-        },
-        |text| separated(text, " | "),
-    ];
-    let rows = SAMPLE.replace('/', "\n") + "\n";
-    for header in ["1\n4\n", "1\n4 4\n", "4\n", "4 4\n", ""] {
-        for save in saved {
-            let text = save(&format!("{header}{rows}"));
-            assert_reads(&text, SAMPLE);
-            let marked = format!("\u{feff}{text}");
-            assert_reads(
-                marked.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>(),
-                SAMPLE,
-            );
-            for order in [u16::to_le_bytes, u16::to_be_bytes] {
-                let unmarked: Vec<u8> = text.encode_utf16().flat_map(order).collect();
-                assert_reads(&unmarked, SAMPLE);
-                assert_reads([&unmarked[..], b"\x1a"].concat(), SAMPLE);
-            }
+fn bytes_that_are_not_text_are_refused_with_the_way_to_save_them() {
+    let unmarked =
+        |text: &str, order: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(order).collect();
+    for text in ["1\n2\nAB\nBA\n", "AB\nBA\n", "[[1]]"] {
+        let windows =
+            text.bytes().flat_map(|it| if it == b'\n' { vec![0xa0, it] } else { vec![it] });
+        let windows = windows.chain([0xa0]).collect::<Vec<_>>();
+        for bytes in [unmarked(text, u16::to_le_bytes), unmarked(text, u16::to_be_bytes), windows] {
+            let (mazes, error) = drain(Reader::new(&bytes[..]));
+            let error = error.unwrap().to_string();
+            assert!(mazes.is_empty() && error.contains("save the file as"), "{bytes:?}: {error}");
         }
     }
-}
-
-fn separated(text: &str, separator: &str) -> String {
-    let cells = |line: &str| line.matches(|c| c != ' ').collect::<Vec<_>>().join(separator) + "\n";
-    let lines: String = text.lines().map(cells).collect();
-    lines[..lines.len() - usize::from(!text.ends_with('\n'))].to_owned()
 }
 
 #[test]
@@ -110,7 +78,7 @@ fn a_header_allows_titles_spacing_and_crowding() {
     ] {
         assert_reads(text, SAMPLE);
     }
-    assert_reads(b"Entr\xe9e\n2\xa0\nAB\xa0\nBA\xa0\n", "AB/BA");
+    assert_reads(b"Entr\xe9e\n2\nAB\nBA\n", "AB/BA");
     assert_reads("2 2 AB BA 1 3 xyx", "AB/BA xyx");
     assert_reads("2 3 XYZ YYX", "XYZ/YYX");
     assert_reads("1 1 Z", "Z");
@@ -125,6 +93,7 @@ fn a_header_allows_titles_spacing_and_crowding() {
 #[test]
 fn blank_lines_separate_bare_mazes() {
     assert_reads("AB\nBA\n\n\nxyz\n\nxy\n# aside\nyx", "AB/BA xyz xy/yx");
+    assert_reads("A B\nB A\n\nA,B,C\nB,C,A", "AB/BA ABC/BCA");
     assert_reads("level\n", "level");
     assert_reads("a\nb\na\n", "a/b/a");
 }
@@ -164,7 +133,7 @@ fn doubtful_input_is_refused_with_its_place() {
         ("Map\n\nAB\nBA\n", "", NeedsLayout, "line 1: this may be a title"),
         ("MAP\nX,Y,Z\nZ,Y,X\n", "", NeedsLayout, "line 1: this may be a title"),
         ("Sample\nAB\nBA\n", "", NeedsLayout, "line 1 may be a title"),
-        ("A,B,C\nX,Y,Z\nZ,Y,X\n", "", NeedsLayout, "line 1: these may be column names"),
+        ("A,B\nX,Y\nY,X\n", "", NeedsLayout, "line 1: these may be column names"),
         ("X,,Z\nZ,,X\n", "", NeedsLayout, "line 1: the row has an empty cell"),
         ("#AB\nABA\nBAB\n", "", NeedsLayout, "line 1: this may be a comment"),
         ("AB\nBA\n\n1\nA\n", "AB/BA", NeedsLayout, "case 2, line 4: '1' is not"),
