@@ -54,12 +54,17 @@ impl Tables {
         let tilings = cut.for_halves(|side| Tiling::new(cut.points(side), lanes, &owners));
         let half = |side: Side| Half::new(&tilings[side as usize], &owners, cut.depth());
         let halves = threads.run(|| cut.for_halves(half));
-        let moves = cut.for_halves(|side| {
+        let moves: [Arc<[Moves; 2]>; 2] = cut.for_halves(|side| {
             let (moving, resting) = (&halves[side as usize], &halves[side.other() as usize]);
             cluster.make_both(Phase::BOTH, threads, |phase| Moves::new(moving, resting, phase, job))
         });
         cluster.agree(job.check().map_err(Error::from))?;
-        let growth = moves.iter().flat_map(|it: &Arc<[Moves; 2]>| &**it).map(|it| it.growth);
+        let mut programs = moves.iter().flat_map(|it| &**it).flat_map(|it| it.programs.values());
+        let is_sound = cluster.ranks() == 1 || programs.all(Program::is_sound);
+        cluster.agree(
+            is_sound.then_some(()).ok_or(Error::CheckFailed("a rank sent an unsound program")),
+        )?;
+        let growth = moves.iter().flat_map(|it| &**it).map(|it| it.growth);
         // A signed sum in the join has a term for each state of a meeting, and each centre point.
         let join_growth = 4.0 * tilings[0].largest_meeting(&tilings[1]);
         let safe_digit_bits = headroom::safe_bits(growth.fold(1.0, f64::max), join_growth);

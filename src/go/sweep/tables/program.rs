@@ -57,8 +57,8 @@ pub struct Section {
 /// Beforehand, slot `i` of the panel is in register `i`, and the next register is zero.
 ///
 /// Every register that a program names is below `registers()`, and every line that it exports is
-/// below `exports()`. The kernel relies on that, so the fields are private, and a program is
-/// only ever decoded from a rank of the same version.
+/// below `exports()`. The kernel relies on that, so the fields are private, and a program that
+/// comes from another rank is run only if it [is sound](Self::is_sound).
 #[derive(Encode, Decode)]
 pub struct Program {
     sections: Vec<Section>,
@@ -115,6 +115,27 @@ impl Program {
             writer.end_section(section);
         }
         writer.program
+    }
+
+    /// Whether every operand is a whole line within its buffer.
+    pub fn is_sound(&self) -> bool {
+        let below = |lines: usize| {
+            move |&it: &Operand| it % OPERANDS_PER_LINE == 0 && bytes(it) / CACHE_LINE < lines
+        };
+        let is_sound = |(shape, operands): (Shape, &[Operand])| {
+            let [even, odd] = match shape {
+                Shape::Export => [self.registers, self.exports],
+                Shape::Import(channel) => [self.registers, self.imports(channel)],
+                Shape::Sum { .. } => [self.registers; 2],
+            };
+            operands.iter().step_by(2).all(below(even))
+                && operands.iter().skip(1).step_by(2).all(below(odd))
+        };
+        self.sections.iter().all(|it| {
+            it.runs.iter().map(|run| run.operands as usize).sum::<usize>() == it.operands.len()
+                && it.runs().all(is_sound)
+                && it.results.iter().all(below(self.registers))
+        })
     }
 
     pub fn sections(&self) -> &[Section] {
@@ -269,4 +290,29 @@ impl<'a> Writer<'a> {
 
 fn operand(line: u32) -> Operand {
     line.checked_mul(OPERANDS_PER_LINE).expect("a half has far fewer than 2^29 words")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_program_that_reaches_outside_its_buffers_is_unsound() {
+        let is_sound = |shape, operands: [Operand; 2], result| {
+            let runs = vec![Run { shape, operands: 2 }];
+            let section =
+                Section { centre: None, runs, operands: operands.into(), results: vec![result] };
+            Program { sections: vec![section], registers: 4, exports: 2, imports: vec![1] }
+                .is_sound()
+        };
+        let sum = Shape::Sum { plus: 1, minus: 0 };
+        for (shape, last) in [(sum, 24), (Shape::Export, 8), (Shape::Import(Channel(0)), 0)] {
+            assert!(is_sound(shape, [24, last], 24) && !is_sound(shape, [24, last], 32));
+            assert!(
+                [[32, last], [1, last], [0, last + 8]]
+                    .into_iter()
+                    .all(|it| !is_sound(shape, it, 0))
+            );
+        }
+    }
 }
