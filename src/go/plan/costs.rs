@@ -137,9 +137,14 @@ impl Cost {
         let (peak, units) = (itinerary.peak(), itinerary.work());
         let seconds = units * SECONDS_PER_STATE_WORD;
         let useful = if seconds < NEGLIGIBLE_SECONDS || peak.width == 0 { 1 } else { threads };
-        let room = budget.saturating_sub(PLACING_PROCESS_BYTES) as f64 * PLACING_THREADS_SHARE;
-        let threads = (room as usize / PLACING_THREAD_BYTES as usize).clamp(1, useful);
-        let taken = PLACING_PROCESS_BYTES + PLACING_THREAD_BYTES * threads as u64 + kept;
+        // A thread that does not quite fit is charged in part, so more memory never leaves less.
+        let room =
+            (budget.saturating_sub(PLACING_PROCESS_BYTES) as f64 * PLACING_THREADS_SHARE) as u64;
+        let for_threads = room.clamp(PLACING_THREAD_BYTES, PLACING_THREAD_BYTES * useful as u64);
+        let (threads, taken) = (
+            (for_threads / PLACING_THREAD_BYTES) as usize,
+            PLACING_PROCESS_BYTES + for_threads + kept,
+        );
         let states_bytes = (peak.bytes as f64 * STATES_OVER_FORECAST) as u64;
         let cost = Self {
             kernel: Some(Kernel::Liberties),
