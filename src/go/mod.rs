@@ -38,7 +38,6 @@ mod store;
 
 mod question;
 
-#[allow(dead_code, unused_imports, reason = "no plan uses it yet")]
 mod corners;
 mod liberties;
 mod plain;

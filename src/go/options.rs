@@ -71,6 +71,14 @@ impl Options {
 
     /// Counts on up to this many threads, rather than as many as the current rayon pool has.
     /// Rayon's global pool is then left alone, and is not started.
+    ///
+    /// ```
+    /// use gridcount::{Job, go};
+    ///
+    /// go::count(go::Board::new(9, 9)?, &go::Options::new().threads(2).verify(true), &Job::new())?;
+    /// rayon::ThreadPoolBuilder::new().build_global()?;
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[must_use]
     pub fn threads(self, threads: usize) -> Self {
         Self { threads: Some(threads.max(1)), ..self }

@@ -1,4 +1,5 @@
-//! One file of saved work: a header, a payload and a checksum. `docs/checkpoints.md` has the format.
+//! One file of saved work: a header, a payload and a checksum.
+//! `docs/internals/checkpoints.md` has the format.
 
 use std::fs::{self, File, OpenOptions, TryLockError};
 use std::hash::{BuildHasher, RandomState};

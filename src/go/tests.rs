@@ -291,6 +291,14 @@ fn any_number_of_ranks_gives_the_same_count() {
 }
 
 #[test]
+fn ranks_share_corners_and_repeat_the_other_symmetries() {
+    let classes = Positions::on_board(board(7, 7), Topology::Plane).up_to_symmetry().unwrap();
+    let expected = classes.count(&Options::new(), &Job::new()).unwrap();
+    let options = Options::new().method(Method::Corners).verify(true);
+    assert_eq!(on_ranks(3, |rank| on_rank(rank, classes.clone(), &options)), vec![[expected]; 3]);
+}
+
+#[test]
 fn every_rank_gets_both_things_and_a_rank_with_a_partner_makes_one() {
     let make =
         |len: usize| (0..len as u64).map(|it| it.wrapping_mul(it << 40 | 1)).collect::<Vec<_>>();

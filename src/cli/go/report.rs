@@ -109,6 +109,12 @@ fn describe(check: &Check) -> Option<Value> {
             "modulus": modulus.to_string(),
             "spare_bits": bits,
         })),
+        Check::Pieces { pieces, modulus, .. } => Some(json!({
+            "check": "every piece was counted once, and agrees with a spare prime",
+            "route": "the count's own, with a spare prime",
+            "modulus": modulus.to_string(),
+            "pieces": pieces,
+        })),
         Check::IndependentRoute { method, modulus, residue, .. } => Some(json!({
             "check": "the count has this residue",
             "route": match method {

@@ -1,19 +1,20 @@
 //! What each method's work is taken to cost. The methods count their work, and this file prices it.
 //!
-//! Times are those of one core of an AMD Zen 5. They decide between methods and share out the
+//! Times are those of one core of an AMD Zen 3. They decide between methods and share out the
 //! progress bar. A dry run scales them by short trials on the machine at hand.
 
+use super::{Resources, Share};
 use crate::Modulus;
 use crate::go::liberties::Itinerary;
 use crate::go::recurrence::Powering;
 use crate::go::sweep::{Blueprint, Entry, Route};
 
 /// To move one line of digits through a pass, on a narrow board.
-const SECONDS_PER_LINE: f64 = 20e-9;
+const SECONDS_PER_LINE: f64 = 17e-9;
 /// The same for residues in 16, 32 and 64 bits, as multiples of that.
-const RESIDUE_PACES: [f64; 3] = [1.55, 1.3, 1.8];
+const RESIDUE_PACES: [f64; 3] = [1.37, 1.17, 1.1];
 /// Wider halves have more steps, and leave the caches sooner: so much for each point past the knee.
-const PACE_PER_POINT: f64 = 1.12;
+const PACE_PER_POINT: f64 = 1.03;
 const PACE_KNEE: usize = 10;
 /// A step of a table, and a fresh line of the vector, in lines moved.
 const LINES_PER_TABLE_STEP: f64 = 20.0;
@@ -22,8 +23,15 @@ const LINES_PER_FRESH_LINE: f64 = 1.0;
 pub const SECONDS_PER_DISK_BYTE: f64 = 1.2e-9;
 /// A product of two machine words.
 const SECONDS_PER_PRODUCT: f64 = 0.8e-9;
+/// A step of a corner's program.
+const SECONDS_PER_CORNER_STEP: f64 = 8.5e-9;
+/// To build those programs at the narrowest width below. It grows with about this power of the width.
+const SECONDS_OF_CORNER_TABLES: f64 = 0.3;
+const CORNER_TABLES_POWER: i32 = 4;
+/// A narrower board is swept, or its turns are placed, before those programs are built.
+pub const NARROWEST_CORNERED: usize = 11;
 /// A unit of an itinerary's work.
-const SECONDS_PER_STATE_WORD: f64 = 0.6e-9;
+const SECONDS_PER_STATE_WORD: f64 = 1.45e-9;
 
 /// The share of each kind of work that only one thread does.
 const SERIAL_SWEEPING: f64 = 0.01;
@@ -34,13 +42,14 @@ const SERIAL_PLACING: f64 = 0.04;
 /// Shorter work is not worth starting threads for, or looking for a faster method.
 pub const NEGLIGIBLE_SECONDS: f64 = 1e-3;
 
-/// The program itself with what its allocator keeps to hand, and each thread that places points.
-const PLACING_PROCESS_BYTES: u64 = 14 << 20;
+/// The program itself, with what its allocator keeps to hand.
+pub const PROCESS_BYTES: u64 = 14 << 20;
+/// Each thread that places points.
 const PLACING_THREAD_BYTES: u64 = 2 << 20;
 /// Threads that place points may take this share of the memory.
 const PLACING_THREADS_SHARE: f64 = 0.25;
-/// The peak of a frontier's states, over their forecast.
-const STATES_OVER_FORECAST: f64 = 1.5;
+/// What a frontier's states really take, as a share of their forecast. On boards it is 0.2 to 0.5.
+const STATES_OVER_FORECAST: f64 = 0.5;
 /// What a point and an edge take at most, from the caller's lists to a finished itinerary.
 pub const POINT_BYTES: u64 = 400;
 pub const EDGE_BYTES: u64 = 64;
@@ -53,6 +62,7 @@ pub enum Kernel {
     Sweep(Entry, Option<Modulus>),
     Power(Option<Modulus>),
     Liberties,
+    Corners,
 }
 
 /// What a task takes of each process.
@@ -138,14 +148,11 @@ impl Cost {
         let seconds = units * SECONDS_PER_STATE_WORD;
         let useful = if seconds < NEGLIGIBLE_SECONDS || peak.width == 0 { 1 } else { threads };
         // A thread that does not quite fit is charged in part, so more memory never leaves less.
-        let room =
-            (budget.saturating_sub(PLACING_PROCESS_BYTES) as f64 * PLACING_THREADS_SHARE) as u64;
+        let room = (budget.saturating_sub(PROCESS_BYTES) as f64 * PLACING_THREADS_SHARE) as u64;
         let for_threads = room.clamp(PLACING_THREAD_BYTES, PLACING_THREAD_BYTES * useful as u64);
-        let (threads, taken) = (
-            (for_threads / PLACING_THREAD_BYTES) as usize,
-            PLACING_PROCESS_BYTES + for_threads + kept,
-        );
-        let states_bytes = (peak.bytes as f64 * STATES_OVER_FORECAST) as u64;
+        let (threads, taken) =
+            ((for_threads / PLACING_THREAD_BYTES) as usize, PROCESS_BYTES + for_threads + kept);
+        let states_bytes = peak.least_bytes.max((peak.bytes as f64 * STATES_OVER_FORECAST) as u64);
         let cost = Self {
             kernel: Some(Kernel::Liberties),
             units,
@@ -155,10 +162,41 @@ impl Cost {
             frontier: Some((peak.width, taken.saturating_add(peak.least_bytes))),
             states: peak.states,
             entry_bits: u64::BITS,
-            snapshot_bytes: peak.bytes,
+            snapshot_bytes: states_bytes,
             ..Self::default()
         };
         (cost.plus(seconds, SERIAL_PLACING), taken)
+    }
+
+    /// Threads give way to memory. The run keeps `kept` bytes meanwhile.
+    pub fn of_share(
+        Share { pieces, list, budget, .. }: &Share,
+        width: usize,
+        resources: Resources,
+        kept: u64,
+    ) -> Self {
+        let Some(&costliest) = list.first() else {
+            return Self { kernel: Some(Kernel::Corners), threads: 1, ..Self::default() };
+        };
+        let units =
+            list.iter().map(|&it| pieces.cost(it)).sum::<u64>() as f64 / resources.ranks as f64;
+        let useful =
+            resources.threads.min((units / pieces.cost(costliest) as f64).ceil() as usize).max(1);
+        let threads = (1..=useful).rfind(|&it| pieces.memory(it, *budget) <= *budget).unwrap_or(1);
+        let growth = (width as f64 / NARROWEST_CORNERED as f64).powi(CORNER_TABLES_POWER);
+        let cost = Self {
+            kernel: Some(Kernel::Corners),
+            shared: units * pieces.steps_per_cost() * SECONDS_PER_CORNER_STEP,
+            units,
+            threads,
+            is_short_of_threads: threads < useful,
+            memory: kept + pieces.memory(threads, *budget),
+            states: pieces.entries(),
+            entry_bits: u16::BITS,
+            snapshot_bytes: (size_of::<u32>() * list.len()) as u64,
+            ..Self::default()
+        };
+        cost.plus(growth * SECONDS_OF_CORNER_TABLES, SERIAL_BUILDING)
     }
 
     /// On a machine whose cores take `slowness` times as long. The disk works beside them.

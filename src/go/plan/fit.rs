@@ -1,8 +1,11 @@
 //! Why a plan cannot run now.
 
+use std::collections::BTreeSet;
+
 use super::Plan;
 use super::resources::Resources;
-use super::task::{Agenda, Start, Task};
+use super::shares::Share;
+use super::task::{Agenda, Start, Task, Work};
 use crate::go::limits::MAX_WIDTH;
 use crate::go::question::Subject;
 use crate::go::store::Keeping;
@@ -51,6 +54,7 @@ impl Plan {
         // Largest first, so that a refusal names the board that needs most.
         for agenda in self.agendas.iter().rev() {
             let left = || agenda.tasks().filter(|task| task.start != Start::Done);
+            self.require_parts(agenda)?;
             left().try_for_each(|task| self.require_resumable(task))?;
             let largest = left().max_by_key(|task| self.least_memory(task));
             largest.map_or(Ok(()), |task| self.require_memory(agenda, task))?;
@@ -64,6 +68,25 @@ impl Plan {
             }
         }
         Ok(())
+    }
+
+    /// The parts of a count by corners may take days, and are not counted unasked. Those of a check are.
+    fn require_parts(&self, agenda: &Agenda) -> Result<(), Error> {
+        let part = |task: &Task| match task.work {
+            Work::Corners(Share { part, .. }) if part.of > 1 && agenda.subject.part.is_none() => {
+                Some(part)
+            }
+            _ => None,
+        };
+        let parts: Vec<_> =
+            agenda.terms.iter().flat_map(|it| it.count.left()).filter_map(part).collect();
+        let (Some(first), Some(checkpoint)) = (parts.first(), &self.options.checkpoint) else {
+            return Ok(());
+        };
+        let missing: BTreeSet<_> =
+            parts.iter().filter(|it| it.of == first.of).map(|it| it.number).collect();
+        let (path, missing) = (checkpoint.folder.clone(), missing.into_iter().collect());
+        Err(Error::MissingParts { path, missing, of: first.of })
     }
 
     fn require_resumable(&self, task: &Task) -> Result<(), Error> {
@@ -110,7 +133,7 @@ impl Plan {
                 (path, volume.unwrap_or(own), cost.scratch_bytes, cost.scratch_bytes)
             }
             &Keeping::Snapshots { ranks } => {
-                let one = cost.frontier.map_or(cost.snapshot_bytes, |_| cost.snapshot_bytes / 2);
+                let one = cost.snapshot_bytes;
                 (&settings.folder, own, one.saturating_mul(2), one / ranks as u64)
             }
         };

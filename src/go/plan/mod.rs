@@ -7,6 +7,7 @@ mod costs;
 mod fit;
 mod planner;
 mod resources;
+mod shares;
 mod sweeps;
 mod task;
 #[cfg(test)]
@@ -25,6 +26,7 @@ pub(super) use fit::require_sense;
 use planner::Planner;
 use resources::Volume;
 pub(super) use resources::{Resources, nearest_existing};
+pub(super) use shares::{Share, deal, sums_of, value_of};
 pub(super) use task::{Agenda, Start, Task, Term, Way, Work};
 
 const MAX_RANKS: usize = 1 << 14;
@@ -117,7 +119,8 @@ impl Plan {
         self.last().terms.iter().map(|it| (it.goal.symmetry.name(), it.count.method)).collect()
     }
 
-    /// The entries that [that method](Self::method) holds at once, summed over all ranks.
+    /// The entries of [that method](Self::method), summed over all ranks: those of a vector, or all
+    /// that corners go through.
     pub fn states(&self) -> u64 {
         self.main().tasks.first().map_or(0, |it| it.cost.states)
     }

@@ -100,6 +100,7 @@ impl<'a> Planner<'a> {
     fn count(self, goal: Goal) -> Result<Way, Error> {
         let mut offers = self.sweeps(goal);
         offers.extend(self.powering(goal));
+        offers.extend(self.corners(goal, false)?);
         let is_wanted = |method| self.is_wanted(goal, method);
         let is_last_resort = !offers.iter().any(|it| is_wanted(it.method));
         if is_last_resort
@@ -140,7 +141,13 @@ impl<'a> Planner<'a> {
     fn check(self, goal: Goal, counted_by: Method) -> Result<Way, Error> {
         let is_exact = matches!(counted_by, Method::Residues | Method::Corners | Method::Given);
         let goal = Goal { modulus: goal.modulus.filter(|_| !is_exact), is_check: true, ..goal };
-        let offers = self.sweeps(goal);
+        let by_corners = counted_by == Method::Corners;
+        let mut offers = if by_corners { Vec::new() } else { self.sweeps(goal) };
+        // Corners check modulo a prime of their own, which says nothing of a residue.
+        if goal.modulus.is_none() && (by_corners || goal.symmetry == Symmetry::IDENTITY) {
+            let sweeps_only = self.method() == Some(Method::Sweep) && !offers.is_empty();
+            offers.extend(self.corners(goal, by_corners)?.filter(|_| !sweeps_only));
+        }
         if offers.is_empty() { self.placing(goal) } else { self.best(offers) }
     }
 

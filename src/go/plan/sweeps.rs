@@ -119,7 +119,10 @@ impl<'a> Planner<'a> {
         match sweeps.moduli {
             Moduli::One(modulus) => has_work(modulus),
             _ if !self.shelf.has_any(if goal.is_check { "verify-" } else { "mod-" }) => false,
+            // A count that was asked for modulo one of these primes is no start on the others.
             _ => sweeps.groups().any(|(group, _)| {
+                let has_work =
+                    |it| has_work(it) && self.shelf.manifest(&goal.arithmetic(it)).is_none();
                 group.iter().copied().chain([product(&group)]).any(|it| has_work(Some(it)))
             }),
         }

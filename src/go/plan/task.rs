@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::costs::Cost;
+use super::shares::Share;
 use crate::Modulus;
 use crate::go::Method;
 use crate::go::liberties::Itinerary;
@@ -74,6 +75,7 @@ pub enum Work {
     Power(Powering),
     /// With the memory that is taken before any state.
     Liberties(Arc<Itinerary>, u64),
+    Corners(Share),
     Known(Value),
 }
 
@@ -149,6 +151,11 @@ impl Work {
         match self {
             Self::Sweep(route, _) | Self::Terms(route, _) => steps as f64 / route.passes() as f64,
             Self::Liberties(itinerary, _) => steps as f64 / itinerary.points() as f64,
+            Self::Corners(Share { pieces, list, .. }) => {
+                let cost =
+                    |len| list.iter().take(len).map(|&it| pieces.cost(it)).sum::<u64>() as f64;
+                cost(steps as usize) / cost(list.len())
+            }
             Self::Power(_) | Self::Known(_) => 0.0,
         }
     }

@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::*;
 use crate::Modulus;
+use crate::go::corners::{Pieces, Purpose, Quantity};
 use crate::go::{self, Checkpoint, Part, Positions, Topology};
 
 fn board(rows: u32, cols: u32) -> Board {
@@ -130,4 +131,22 @@ fn each_symmetry_has_a_method() {
         plan_question(&classes.up_to_colour().unwrap().into(), &within(1 << 30), 1, &Job::new());
     let methods: Vec<_> = plan.unwrap().methods().into_iter().map(|it| it.1).collect();
     assert_eq!(methods, [&[Method::Sweep, Method::Evident][..], &[Method::Liberties; 6]].concat());
+}
+
+#[test]
+fn large_squares_go_by_corners_in_little_memory_and_in_equal_parts() {
+    for (side, gigabytes, threads) in [(17, 2, 2), (19, 16, 16), (20, 64, 64), (21, 256, 64)] {
+        let options = Options::new().threads(threads).memory(gigabytes << 30);
+        let plan = plan(board(side, side), &options, 1).unwrap();
+        assert!(plan.fits() && plan.checkpoint_bytes() < 10_000_000, "{plan:?}");
+        assert_eq!((plan.method(), plan.threads()), (Method::Corners, threads));
+    }
+    let pieces = Pieces::new(board(19, 19), Quantity::All, Purpose::Count).unwrap();
+    let hands = deal(&pieces, 0..pieces.len() as u32, 3000);
+    let costs = || hands.iter().map(|hand| hand.iter().map(|&it| pieces.cost(it)).sum::<u64>());
+    assert!(
+        costs().max().unwrap() * 10 <= costs().min().unwrap() * 11,
+        "{:?}",
+        [costs().min(), costs().max()]
+    );
 }

@@ -46,7 +46,9 @@ impl Powering {
         };
         let powering = match self.modulus {
             Some(_) => 2.0 * (self.length as f64).log2(),
-            None => words * (1.0 + term_words / 2.0) + 3.0 * (words / 4.0).powf(1.5),
+            None => {
+                words * (1.0 + term_words / 2.0) + (3.0 * (words / 4.0).powf(1.5)).min(8.0 * words)
+            }
         };
         [deriving, powering].map(|it| order * order * it)
     }

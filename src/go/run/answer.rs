@@ -56,6 +56,14 @@ pub enum Check {
         /// A wrong residue would pass once in at least 2^`bits` times.
         bits: usize,
     },
+    /// Every piece of the corners was counted once, and agreed with a spare prime.
+    #[non_exhaustive]
+    Pieces {
+        /// How many there are.
+        pieces: usize,
+        /// That prime.
+        modulus: Modulus,
+    },
     /// A second route gave the same residue.
     #[non_exhaustive]
     IndependentRoute {

@@ -1,12 +1,14 @@
 //! Putting a board's answer together from the values of its tasks, and checking it.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use dashu_int::UBig;
 use dashu_int::ops::BitTest;
 
 use super::answer::{Answer, Check, Fixed};
-use crate::go::plan::{Agenda, Term};
+use crate::go::corners::Sums;
+use crate::go::plan::{Agenda, Share, Term, Way, Work, sums_of};
 use crate::go::stepper::Value;
 use crate::go::{Board, Error, Method};
 use crate::{Count, Modulus, crt};
@@ -42,11 +44,13 @@ impl<'a> Ledger<'a> {
             (subject.series.map(|it| it.board(length)), postings.chunk_by(|a, b| a.0 == b.0));
         let mut next = || ways.next().expect("each way has counted the board");
         let fixed = |term: &Term| {
-            let check = term.check.as_ref().map(|way| (way.method, next()));
-            let fixed = fixed(term, board, next())?;
+            let check =
+                term.check.as_ref().map(|way| joined(way, next()).map(|it| (way.method, it)));
+            let (check, fixed) =
+                (check.transpose()?, fixed(term, board, &joined(&term.count, next())?)?);
             let mut fixed = check
                 .into_iter()
-                .try_fold(fixed, |it, (method, postings)| checked(it, method, postings))?;
+                .try_fold(fixed, |it, (method, postings)| checked(it, method, &postings))?;
             fixed.counts =
                 fixed.counts.into_iter().map(|it| reduce(it, term.goal.modulus)).collect();
             Ok::<_, Error>(fixed)
@@ -85,11 +89,25 @@ impl<'a> Ledger<'a> {
     }
 }
 
+/// The shares of some corners come to one value. Any other way's are left as they are.
+fn joined<'a>(way: &Way, postings: &'a [Posting]) -> Result<Cow<'a, [Posting]>, Error> {
+    let Work::Corners(Share { pieces, .. }) = &way.tasks[0].work else {
+        return Ok(postings.into());
+    };
+    let mut all = Sums::default();
+    postings.iter().filter_map(|it| sums_of(&it.2)).for_each(|sums| all += &sums);
+    Ok(vec![(postings[0].0, postings[0].1, vec![Count(pieces.total(&all)?)])].into())
+}
+
 /// A term from the values of its way. It is not reduced yet, so that any modulus can check it.
 fn fixed(term: &Term, board: Option<Board>, postings: &[Posting]) -> Result<Fixed, Error> {
     let residues: Vec<_> = postings.iter().filter_map(residue).collect();
-    let (counts, checks) = match (term.count.method, board) {
-        (Method::Residues, Some(board)) => {
+    let (counts, checks) = match (&term.count.tasks[0].work, board) {
+        (Work::Corners(Share { pieces, .. }), _) => (
+            postings[0].2.clone(),
+            vec![Check::Pieces { pieces: pieces.len(), modulus: pieces.prime() }],
+        ),
+        (_, Some(board)) if term.count.method == Method::Residues => {
             combine(board, &residues).map(|(count, spare)| (vec![count], vec![spare]))?
         }
         _ => (postings[0].2.clone(), Vec::new()),

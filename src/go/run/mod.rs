@@ -2,6 +2,7 @@
 
 mod answer;
 mod forecast;
+mod gathering;
 mod ledger;
 mod pooled;
 mod runner;
@@ -73,7 +74,8 @@ pub fn run(
 
 /// A part leaves the files of the others alone, because their locks may not show from here.
 fn prepare(agenda: &Agenda, shelf: &Shelf) -> Result<(), Error> {
-    shelf.adopt(agenda.terms.iter().map(|it| (it.goal.stem(&agenda.subject), it.manifest)))?;
+    let unfinished = agenda.terms.iter().filter(|it| it.count.left().next().is_some());
+    shelf.adopt(unfinished.map(|it| (it.goal.stem(&agenda.subject), it.manifest)))?;
     shelf.clear_litter(|stem| {
         agenda.subject.part.is_none() || agenda.tasks().any(|it| it.stem == stem)
     })

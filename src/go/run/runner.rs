@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::gathering::Gathering;
 use super::pooled::Pooled;
 use crate::go::Error;
 use crate::go::cluster::Cluster;
@@ -98,6 +99,9 @@ impl<'a> Runner<'a> {
                 };
                 let (_, engine) = self.engine.insert((blueprint, engine));
                 return Ok(Box::new(Sweep::start(engine, *route, claim.and_then(Claim::scratch))?));
+            }
+            Work::Corners(share) => {
+                return Ok(Box::new(Gathering::new(share, task.cost.threads, cluster)?));
             }
             Work::Power(powering) => powering.start(terms, self.job.simd()),
             Work::Liberties(itinerary, taken) => {

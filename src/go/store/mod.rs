@@ -8,10 +8,12 @@ mod folder;
 mod manifest;
 mod migrate;
 mod names;
+mod parts;
 mod shelf;
 mod upkeep;
 
 pub use claim::{Claim, Keeping};
 pub use folder::Folder;
 pub use manifest::Manifest;
+pub use names::part_stem;
 pub use shelf::{Shelf, Unfinished};

@@ -18,6 +18,11 @@ pub fn prefix(subject: &Subject) -> String {
     }
 }
 
+/// The stem of one share of some pieces.
+pub fn part_stem(pieces: &str, Part { number, of }: Part) -> String {
+    format!("{pieces}part-{number}-of-{of}.")
+}
+
 /// The share that a name is of, which may go on in any way.
 pub fn part_of(name: &str) -> Option<Part> {
     let (number, rest) = name.split_once(".part-")?.1.split_once("-of-")?;
@@ -42,6 +47,8 @@ pub enum Kind {
     /// Says which scratch folder has the vector.
     Elsewhere,
     Lock,
+    /// The primes, in a folder that has no manifests.
+    Board,
     /// Of a manifest, or of any other file.
     Draft {
         is_manifest: bool,
@@ -49,7 +56,7 @@ pub enum Kind {
 }
 
 impl Kind {
-    const PLAIN: [Self; 7] = [
+    const PLAIN: [Self; 8] = [
         Self::Manifest,
         Self::Result,
         Self::Counts,
@@ -57,6 +64,7 @@ impl Kind {
         Self::Vector,
         Self::Elsewhere,
         Self::Lock,
+        Self::Board,
     ];
 
     /// The stem and kind of a name without its prefix.
@@ -75,7 +83,9 @@ impl Kind {
                 ranks: ranks.parse().ok()?,
             })
         };
-        let stem = |kind: Self| name.strip_suffix(&kind.to_string()).filter(|it| it.ends_with('.'));
+        let stem = |kind: Self| {
+            name.strip_suffix(&kind.to_string()).filter(|it| it.is_empty() || it.ends_with('.'))
+        };
         Self::PLAIN.into_iter().chain(snapshot()).find_map(|kind| Some((stem(kind)?, kind)))
     }
 }
@@ -93,6 +103,7 @@ impl fmt::Display for Kind {
             Self::Vector => "vector",
             Self::Elsewhere => "elsewhere",
             Self::Lock => "lock",
+            Self::Board => "board",
             Self::Draft { .. } => "draft",
         })
     }

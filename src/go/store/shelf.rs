@@ -55,7 +55,7 @@ impl<'a> Shelf<'a> {
     /// Those of the residues that were begun here, if they are not the usual ones.
     pub fn primes(&self, goal: &str) -> Option<Primes> {
         let recorded = self.manifest(goal).map(|it| it.primes);
-        recorded.or_else(|| migrate::primes(self.files.keys().map(String::as_str)))
+        recorded.or_else(|| migrate::primes(self))
     }
 
     /// The counts of a finished task with this many boards. A single board may have several.

@@ -8,6 +8,8 @@ mod fixtures;
 mod memory;
 #[cfg(feature = "mpi")]
 mod mpi;
+#[cfg(unix)]
+mod parts;
 mod published;
 mod questions;
 mod report;

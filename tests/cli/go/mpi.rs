@@ -42,6 +42,33 @@ fn any_number_of_ranks_prints_the_count_once() {
 }
 
 #[test]
+fn ranks_share_the_pieces_of_a_part_or_of_all() {
+    let folder = tempfile::tempdir().unwrap();
+    let args = format!("8 --method corners --verify --checkpoint {}", folder.path().display());
+    assert_eq!(job(3, TCP, &format!("{args} --part 1/2 --checkpoint-every 0s")).status, Some(0));
+    stdout(&format!("go {args} --part 2/2"));
+    for args in [&args, "8 --method corners"] {
+        assert_eq!(job(2, SHARED_MEMORY, args).stdout.trim(), published::count(8, 8));
+    }
+}
+
+#[test]
+fn ranks_of_different_builds_are_refused() {
+    let folder = tempfile::tempdir().unwrap();
+    let other = folder.path().join("gridcount");
+    let script = format!("cp {BINARY} {0}; echo >> {0}", other.display());
+    assert_eq!(crate::common::shell(&script).status, Some(0));
+    let ranks =
+        format!("{SHARED_MEMORY} -n 1 {BINARY} go 5 --mpi : -n 1 {} go 5 --mpi", other.display());
+    let run = run(&mut assert_cmd::Command::from_std(mpirun(&ranks)));
+    assert!(
+        matches!(messages(&run)[..], [it] if it.contains("different builds")),
+        "{}",
+        run.stderr
+    );
+}
+
+#[test]
 fn moduli_and_memory_limits_apply_to_each_rank() {
     assert_eq!(job(3, SHARED_MEMORY, "7x8 --modulus 2^64").stdout, stdout("go 7x8 --modulus 2^64"));
     let memory = least_memory("8x19 --ranks 2");

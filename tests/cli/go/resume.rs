@@ -117,6 +117,7 @@ fn no_finished_work_is_done_again() {
         ("table 8..19 --rows 8", tight("table 8..19 --rows 8")),
         ("table 1..60 --rows 4..5 --modulus 1e9+7", "--verify".to_owned()),
         ("2x3000 --modulus 1e9+7", String::new()),
+        ("9x10", "--method corners".to_owned()),
         ("6x30", "--method liberties".to_owned()),
         ("7x9 --up-to symmetry,colour", String::new()),
         ("4x20 --topology cylinder --by stones", String::new()),

@@ -20,7 +20,7 @@ const MOVES_PER_POINT: u64 = 50;
 /// This bounds the memory of a search: its breadth times the number of points.
 const LONGEST_TRAIL: usize = 1 << 18;
 /// Finding a state's successors costs about as much as adding this many words to each.
-const STATE_WORDS: f64 = 12.0;
+const STATE_WORDS: f64 = 6.0;
 
 /// A connected board whose points are numbered in the order of placing.
 pub struct Order {

@@ -2,13 +2,13 @@
 
 use std::path::Path;
 
+use super::Shelf;
 use super::names::{Kind, PROGRAM};
 use crate::Modulus;
 use crate::go::Error;
 use crate::go::record::{Flaw, Owner, Reader, VERSION};
 use crate::go::residues::Primes;
 use crate::go::sweep::Preamble;
-use crate::primes::is_prime;
 
 /// In format 1 a result is one bare number, and a snapshot has no preamble.
 pub fn open(path: &Path, owner: Owner) -> Result<Reader<'_>, Flaw> {
@@ -30,11 +30,12 @@ pub fn open(path: &Path, owner: Owner) -> Result<Reader<'_>, Flaw> {
     Ok(file)
 }
 
-/// The primes of residues that have no manifest. Format 1 took those below 2^31 for every board.
-pub fn primes<'a>(mut names: impl Iterator<Item = &'a str>) -> Option<Primes> {
-    let is_large = |name: &str| {
-        let modulus = name.strip_prefix("mod-").and_then(|it| it.split('.').next()?.parse().ok());
-        modulus.is_some_and(|it: u64| (2_147_483_000..1 << 31).contains(&it) && is_prime(it))
+/// The primes of residues that have no manifest. Such a folder lists them in a file of their own. If
+/// that is lost, the names of results that are just under 2^31 still tell.
+pub fn primes(shelf: &Shelf) -> Option<Primes> {
+    let is_large = match shelf.payload("", Kind::Board).and_then(<[u8]>::first_chunk) {
+        Some(&first) => u32::from_le_bytes(first) > 1 << 30,
+        None => shelf.has_any("mod-2147483") && !shelf.files.keys().any(|it| it.ends_with(".plan")),
     };
-    names.any(is_large).then_some(Primes::Large)
+    is_large.then_some(Primes::Large)
 }
