@@ -4,8 +4,8 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
+use super::compile::Leaves;
 use super::lanes::Line;
-use super::operators::Leaves;
 use super::pieces::{Pieces, THREAD_BYTES};
 use super::side::Stack;
 use super::sums::{Sums, mark};
@@ -26,7 +26,7 @@ pub struct Counter<'a> {
 impl<'a> Counter<'a> {
     /// Builds the tables, on the current pool. It keeps to [`Pieces::memory`].
     pub fn new(pieces: &'a Pieces, threads: usize, budget: u64, job: &Job) -> Result<Self, Error> {
-        Self::with_leaves(pieces, Leaves::of(pieces.cut, pieces.purpose), threads, budget, job)
+        Self::with_leaves(pieces, Leaves::of(pieces.purpose), threads, budget, job)
     }
 
     pub(super) fn with_leaves(

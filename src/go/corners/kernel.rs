@@ -12,6 +12,7 @@ use fearless_simd::prelude::*;
 use super::lanes::{Factor, LANES, Line, Primes, RECIPROCAL};
 use super::program::{Program, Shape, Space};
 use super::steps::MOST_TERMS;
+use crate::aligned::{CACHE_LINE, prefetch};
 use crate::simd::{dispatch, rounded_high_product};
 
 /// Arithmetic modulo the primes of a line.
@@ -25,6 +26,12 @@ pub struct Kernel {
 struct Bases([*mut u8; 4]);
 
 impl Bases {
+    #[inline(always)]
+    fn prefetch(&self, operand: u32) {
+        let line = self.0[operand as usize % 4].wrapping_add(operand as usize);
+        (0..size_of::<Line>()).step_by(CACHE_LINE).for_each(|at| prefetch(line.wrapping_add(at)));
+    }
+
     /// The operand must be of an item in its space.
     #[inline(always)]
     unsafe fn find<T>(&self, operand: u32) -> *mut T {
@@ -69,6 +76,7 @@ impl Kernel {
                 // and a program writes only slots and outputs.
                 unsafe {
                     match shape {
+                        Shape::Prefetch => words.iter().for_each(|&word| bases.prefetch(word)),
                         Shape::Sum { terms: 0 } => kernel.sums::<_, 1>(simd, words, &bases),
                         Shape::Sum { terms: 1 } => kernel.sums::<_, 2>(simd, words, &bases),
                         Shape::Sum { terms: 2 } => kernel.sums::<_, 4>(simd, words, &bases),

@@ -11,13 +11,14 @@
 //! | `walk`, `tables` | one thread's way through a piece, and what threads share |
 //! | `side`, `centre`, `cut`, `pinned`, `pin` | the sum beside the pinned arm, what is done at a centre, and where that is |
 //! | `products`, `measure` | exact squares from residues, and why they are whole and small |
-//! | `operators`, `trace` | strips and corners of any size, and their circuits |
+//! | `compile`, `operators`, `trace` | strips and corners of any size, and their circuits |
 //! | `kernel`, `program`, `steps`, `circuit`, `lanes` | from sums to vector instructions |
 //! | `arms`, `height` | the states, and the local rule |
 
 mod arms;
 mod centre;
 mod circuit;
+mod compile;
 mod counter;
 mod cut;
 mod height;

@@ -87,15 +87,16 @@ impl Pieces {
     /// About how many steps a unit of cost takes. A corner's vectors swell on its diagonal.
     pub fn steps_per_cost(&self) -> f64 {
         let length = self.cut.length as f64;
-        match self.cut.sides {
+        let steps = match self.cut.sides {
             Sides::Square => 3.6 * 1.66f64.powf(length),
-            Sides::Mirrored => 5.3 * 1.66f64.powf(length),
-            Sides::Uneven => 6.0 * 1.66f64.powf(length),
-            Sides::HalfTurn { swapped: false } => 1.5 * length,
-            Sides::HalfTurn { swapped: true } => 9.0 * length,
+            Sides::Mirrored => 4.6 * 1.66f64.powf(length),
+            Sides::Uneven => 5.8 * 1.66f64.powf(length),
+            Sides::HalfTurn { swapped: false } => 1.3 * length,
+            Sides::HalfTurn { swapped: true } => 16.0 * length,
             Sides::QuarterTurn { swapped: false } => 0.8 * length,
-            Sides::QuarterTurn { swapped: true } => 4.0 * length,
-        }
+            Sides::QuarterTurn { swapped: true } => 6.8 * length,
+        };
+        steps * if self.purpose == Purpose::Check { 1.35 } else { 1.0 }
     }
 
     /// How many sums over a side the count makes, if no symmetry but the colours' saved any.
@@ -122,8 +123,8 @@ impl Pieces {
 
     fn memory_keeping(&self, threads: usize, kept: usize) -> u64 {
         let widest = self.widest();
-        // As measured, with what it takes to build them.
-        let tables = (16 << 20) + (widest * 200).min(120 << 20) + (widest << 12).min(32 << 20);
+        // As measured, with the process itself and what it takes to build them.
+        let tables = (20 << 20) + widest * 200 + (widest << 10).min(80 << 20);
         let thread = self.stack_lines(kept) * size_of::<Line>() + THREAD_BYTES;
         (tables + threads.min(self.len()) * thread) as u64
     }

@@ -16,6 +16,17 @@ pub enum Space {
     Factor,
 }
 
+type Home = (Space, usize);
+
+/// Which lines of its input and output a program asks for before it needs them.
+#[derive(Clone, Copy)]
+pub enum Fetch {
+    Nothing,
+    Ahead,
+    /// Those of its next run but one. Each run is a line further on.
+    NextLine,
+}
+
 /// What the steps of a batch have in common, and so the words of each. The first is its target.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Shape {
@@ -23,6 +34,8 @@ pub enum Shape {
     Sum { terms: u8 },
     /// A line, its factor, and any line to add.
     Scale { adds: bool },
+    /// Nothing more.
+    Prefetch,
 }
 
 impl Shape {
@@ -37,9 +50,13 @@ impl Shape {
 
 /// The factors that some programs use, each once.
 #[derive(Default)]
-pub struct Ratios(pub Mutex<Vec<Ratio>>);
+pub struct Ratios(Mutex<Vec<Ratio>>);
 
 impl Ratios {
+    pub fn into_list(self) -> Vec<Ratio> {
+        self.0.into_inner().expect("nothing panics with the lock")
+    }
+
     fn number(&self, ratio: Ratio) -> usize {
         let mut all = self.0.lock().expect("nothing panics with the lock");
         all.iter().position(|it| it.into_raw() == ratio.into_raw()).unwrap_or_else(|| {
@@ -60,64 +77,71 @@ pub struct Program {
 
 /// How far ahead a batch looks for steps. Further gives longer batches, and more lines alive at once.
 const LOOKAHEAD: usize = 200;
+/// The steps between prefetches. More would ask for more lines than can be on their way at once.
+const STRETCH: usize = 16;
 
 impl Program {
-    pub fn new(circuit: &Circuit, ratios: &Ratios) -> Self {
+    pub fn new(circuit: &Circuit, fetch: Fetch, ratios: &Ratios) -> Self {
         let steps = steps::list(circuit);
-        let mut uses = vec![0u32; steps.len()];
-        steps.iter().flat_map(Step::operands).for_each(|step| uses[step as usize] += 1);
-        let homes = steps.iter().map(|step| match step.work {
-            Work::Input(place) => (Space::Input, place),
-            _ => (Space::Output, step.output.unwrap_or(0)),
-        });
-        let (mut program, mut homes, mut free) =
-            (Self::default(), Vec::from_iter(homes), Vec::new());
-        for (at, shape) in in_batches(&steps) {
-            // The slot that was read last is the likeliest to be in the cache.
-            for operand in steps[at].operands().map(|step| step as usize) {
-                uses[operand] -= 1;
-                free.extend(
-                    Some(homes[operand]).filter(|it| it.0 == Space::Slot && uses[operand] == 0),
-                );
+        let order = in_batches(&steps);
+        let homes = find_homes(&steps, &order);
+        let mut is_fetched: Vec<_> = homes.iter().map(|home| home.0 == Space::Slot).collect();
+        let mut program = Self::default();
+        for (number, stretch) in order.chunks(STRETCH).enumerate() {
+            let (ahead, further) = match fetch {
+                Fetch::Nothing => (None, 0),
+                Fetch::Ahead => (order.chunks(STRETCH).nth(number + 1), 0),
+                Fetch::NextLine => (Some(stretch), 2 * size_of::<Line>() as u32),
+            };
+            for &(at, _) in ahead.unwrap_or(&[]) {
+                for step in steps[at].operands().map(|step| step as usize).chain([at]) {
+                    if !std::mem::replace(&mut is_fetched[step], true) {
+                        let word = program.operand(homes[step]) + further;
+                        program.push(Shape::Prefetch, &[word]);
+                    }
+                }
             }
-            if steps[at].output.is_none() {
-                homes[at] = free.pop().unwrap_or((Space::Slot, program.reach(Space::Slot)));
-            }
-            let start = program.words.len();
-            program.push(homes[at]);
-            program.push_work(&steps[at].work, &homes, ratios);
-            let words = (program.words.len() - start) as u32;
-            match program.batches.last_mut() {
-                Some((last, count)) if *last == shape => *count += words,
-                _ => program.batches.push((shape, words)),
+            for &(at, shape) in stretch {
+                let words = program.words(&steps[at].work, homes[at], &homes, ratios);
+                program.push(shape, &words);
             }
         }
         program.words.shrink_to_fit();
         program
     }
 
-    fn push_work(&mut self, work: &Work, homes: &[(Space, usize)], ratios: &Ratios) {
+    fn words(&mut self, work: &Work, to: Home, homes: &[Home], ratios: &Ratios) -> Vec<u32> {
+        let mut words = vec![self.operand(to)];
         match *work {
             Work::Input(_) => {}
             Work::Sum(ref terms) => {
                 for (at, &(term, multiple)) in terms.iter().enumerate() {
-                    self.push(homes[term as usize]);
+                    words.push(self.operand(homes[term as usize]));
                     // Twice over, because a broadcast of 32 bits is only a load.
-                    self.words.extend((at > 0).then(|| u32::from(multiple as u16) * 0x1_0001));
+                    words.extend((at > 0).then(|| u32::from(multiple as u16) * 0x1_0001));
                 }
             }
             Work::Scale(term, factor, added) => {
-                self.push(homes[term as usize]);
-                self.push((Space::Factor, ratios.number(factor)));
-                added.into_iter().for_each(|term| self.push(homes[term as usize]));
+                words.push(self.operand(homes[term as usize]));
+                words.push(self.operand((Space::Factor, ratios.number(factor))));
+                words.extend(added.map(|term| self.operand(homes[term as usize])));
             }
         }
+        words
     }
 
-    fn push(&mut self, (space, at): (Space, usize)) {
+    fn operand(&mut self, (space, at): Home) -> u32 {
         self.reach[space as usize] = self.reach(space).max(at + 1);
         let size = if space == Space::Factor { size_of::<Factor>() } else { size_of::<Line>() };
-        self.words.push((at * size + space as usize).try_into().expect("no vector reaches 4 GiB"));
+        (at * size + space as usize).try_into().expect("no vector reaches 4 GiB")
+    }
+
+    fn push(&mut self, shape: Shape, words: &[u32]) {
+        self.words.extend(words);
+        match self.batches.last_mut() {
+            Some((last, count)) if *last == shape => *count += words.len() as u32,
+            _ => self.batches.push((shape, words.len() as u32)),
+        }
     }
 
     #[inline(always)]
@@ -133,6 +157,31 @@ impl Program {
     pub fn reach(&self, space: Space) -> usize {
         self.reach[space as usize]
     }
+}
+
+/// Where the line of each step is.
+fn find_homes(steps: &[Step], order: &[(usize, Shape)]) -> Vec<Home> {
+    let mut uses = vec![0u32; steps.len()];
+    steps.iter().flat_map(Step::operands).for_each(|step| uses[step as usize] += 1);
+    let homes = steps.iter().map(|step| match (&step.work, step.output) {
+        (&Work::Input(place), _) => (Space::Input, place),
+        (_, Some(place)) => (Space::Output, place),
+        (_, None) => (Space::Slot, 0),
+    });
+    let (mut homes, mut free, mut fresh) = (Vec::from_iter(homes), Vec::new(), 0..);
+    for &(at, _) in order {
+        // The slot that was read last is the likeliest to be in the cache.
+        for operand in steps[at].operands().map(|step| step as usize) {
+            uses[operand] -= 1;
+            if let (0, (Space::Slot, slot)) = (uses[operand], homes[operand]) {
+                free.push(slot);
+            }
+        }
+        if let (Space::Slot, slot) = &mut homes[at] {
+            *slot = free.pop().or_else(|| fresh.next()).unwrap_or_default();
+        }
+    }
+    homes
 }
 
 /// The steps, nearly in their order, but with those of one shape drawn together: a change of shape

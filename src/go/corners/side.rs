@@ -116,7 +116,10 @@ impl<'a> Mover<'a> {
             .for_each(|(line, &it)| *line = Line([it.into(); LANES]));
         for moves in Move::along(arms, length, pinned) {
             let moved: Vec<_> = moves.iter().map(|it| it.to.clone()).collect();
-            let within = moves.iter().map(|it| self.operators.strip_lines(&it.from)).max();
+            let within = moves
+                .iter()
+                .filter_map(|it| Some(self.operators.strips.get(&it.from)?.lines()))
+                .max();
             let (old, new) = (lines(&fans), lines(&moved));
             stack.0.get(..new + old.max(within.unwrap_or(0)))?;
 

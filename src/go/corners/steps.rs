@@ -68,7 +68,7 @@ pub fn list(circuit: &Circuit) -> Vec<Step> {
         }
         // Melting loads each term for each use. Making it loads them once, stores, and loads that.
         let terms = steps.values[at].len();
-        if uses > 1 && (uses * terms > terms + 1 + uses || whole(&steps.values[at]).is_none()) {
+        if uses > 1 && (uses * terms > terms + uses || whole(&steps.values[at]).is_none()) {
             steps.make(at, Ratio::ONE);
         }
     }

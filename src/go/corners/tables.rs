@@ -7,11 +7,12 @@ use rustc_hash::FxHashMap;
 
 use super::arms::Arms;
 use super::centre::{Centre, Turn};
+use super::compile::{self, Leaves};
 use super::cut::{Cut, Sides};
 use super::height::{Height, Point};
 use super::lanes::Primes;
 use super::measure::{Classes, Measure};
-use super::operators::{Leaves, Operators};
+use super::operators::Operators;
 use super::pin::Pin;
 use super::products::{Basis, Class};
 
@@ -64,7 +65,7 @@ impl Tables {
         let bends = turns.iter().flatten().flat_map(|turn| &turn.0).map(|(_, bend)| bend.clone());
 
         let (operators, Classes { measures, runs }) = rayon::join(
-            || Operators::new(arms, primes, simd, leaves, fans, bends.collect()),
+            || compile::operators(arms, primes, simd, leaves, fans, bends.collect()),
             || Classes::of(arms, cut.length),
         );
         let class = |it: Measure| Class {
@@ -80,7 +81,7 @@ impl Tables {
             turns.iter().flat_map(|turn| &turn.0).scan(0, |earlier, (_, bend)| {
                 let [from, to] = [&bend.from, &bend.to].map(|fan| arms.lines(fan));
                 *earlier += to;
-                Some(*earlier - to + from.max(to) + operators.corner_lines(bend))
+                Some(*earlier - to + from.max(to) + operators.corners[bend].lines())
             })
         });
         Self {

@@ -2,12 +2,12 @@ use dashu_int::UBig;
 use num_traits::Signed;
 
 use super::arms::Arms;
+use super::compile::Leaves;
 use super::cut::Cut;
 use super::height::{Point, Ratio};
 use super::kernel::Kernel;
 use super::lanes::{LANES, Line, Primes, REDUCED};
 use super::measure::{self, Measure};
-use super::operators::Leaves;
 use super::tables::Tables;
 use super::{Counter, Pieces, Purpose, Quantity, Sums, plain};
 use crate::go::{self, Board, Error, Method, Options};
@@ -59,7 +59,7 @@ fn small_boards_agree_with_the_definition() {
         let expected = plain_count(rows, cols).to_string();
         let pieces = pieces(rows, cols, Quantity::All, Purpose::Count);
         for corner in [0, 1, 4] {
-            let count = total(&pieces, Leaves { corner, tail: 1 }, u64::MAX, Simd::default());
+            let count = total(&pieces, Leaves { corner, window: 1 }, u64::MAX, Simd::default());
             assert_eq!(count.to_string(), expected, "{rows}x{cols}");
         }
     }
@@ -73,7 +73,7 @@ fn turns_agree_with_the_definition() {
     {
         let expected = plain::trace(&[side as usize / 2; 2][..1 + at / 2], at % 2 == 1);
         let pieces = pieces(side, side, quantity, Purpose::Count);
-        let count = total(&pieces, Leaves { corner: 0, tail: 1 }, u64::MAX, Simd::default());
+        let count = total(&pieces, Leaves { corner: 0, window: 1 }, u64::MAX, Simd::default());
         assert_eq!(count.to_string(), expected.to_string(), "{side} {quantity:?}");
     }
 }
@@ -84,10 +84,10 @@ fn every_level_and_size_of_leaves_agrees_with_the_sweep() {
         let (count, check) =
             [Purpose::Count, Purpose::Check].map(|it| pieces(rows, cols, Quantity::All, it)).into();
         let expected = swept(rows, cols);
-        for (simd, (corner, tail)) in
-            Simd::available().into_iter().flat_map(|it| [(it, (1, 2)), (it, (3, 3))])
+        for (simd, (corner, window)) in
+            Simd::available().into_iter().flat_map(|it| [(it, (1, 2)), (it, (3, 1))])
         {
-            let leaves = Leaves { corner, tail };
+            let leaves = Leaves { corner, window };
             assert_eq!(total(&count, leaves, u64::MAX, simd), expected, "{rows}x{cols} {simd}");
             assert_eq!(
                 total(&check, leaves, u64::MAX, simd),
@@ -233,7 +233,7 @@ fn six_scaled_residues_of_any_size_reduce_to_the_right_one() {
 fn assert_tables_fit(rows: u32, cols: u32, purpose: Purpose) {
     let pieces = pieces(rows, cols, Quantity::All, purpose);
     let Pieces { arms, cut, primes, .. } = &pieces;
-    let tables = Tables::new(arms, *cut, primes, Leaves::of(*cut, purpose), Simd::default());
+    let tables = Tables::new(arms, *cut, primes, Leaves::of(purpose), Simd::default());
     assert!(tables.turning_lines <= pieces.working_lines(), "{rows}x{cols}");
     assert!(
         primes.all().len() <= 32

@@ -79,13 +79,17 @@ impl Fork {
 }
 
 /// A whole corner, from the circuits of those in its fork.
-pub fn corner<'a>(arms: &Arms, bend: &Bend, inner: impl Fn(&Bend) -> &'a Circuit) -> Circuit {
+pub fn corner<'a>(
+    arms: &Arms,
+    bend: &Bend,
+    fork: &Fork,
+    inner: impl Fn(&Bend) -> &'a Circuit,
+) -> Circuit {
     let mut builder = Builder::default();
     let inputs: Vec<_> = (0..arms.lines(&bend.from)).map(|at| Some(builder.input(at))).collect();
     if bend.from.length == 0 {
         return builder.finish(inputs.into_iter().enumerate());
     }
-    let fork = Fork::of(arms, bend);
     let before = builder.apply(&strip(arms, &bend.from, &fork.before), &inputs);
     let (mut rest, mut turned) = (&before[..], Vec::new());
     for (bend, outlet) in fork.inner.iter().zip(&fork.before) {
@@ -97,7 +101,8 @@ pub fn corner<'a>(arms: &Arms, bend: &Bend, inner: impl Fn(&Bend) -> &'a Circuit
     builder.finish(after.into_iter().enumerate()).transposed().transposed()
 }
 
-fn strip(arms: &Arms, fan: &Fan, outlets: &[Outlet]) -> Circuit {
+/// A whole strip.
+pub fn strip(arms: &Arms, fan: &Fan, outlets: &[Outlet]) -> Circuit {
     Window::trace(arms, fan, outlets, 0).circuits.pop().unwrap_or_default().1
 }
 
