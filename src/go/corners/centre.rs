@@ -1,11 +1,12 @@
-//! What is turned, and what is multiplied, once an arm has reached a centre.
+//! What is turned, and what is multiplied, once the pinned arm has reached a centre.
 //!
-//! Say that the pinned arm is b, the one opposite a, and those between them c and d. On an odd
-//! square any of the four might have been pinned, and that saves about half the work.
+//! Call the pinned arm b, the one opposite a, and those between them c and d. A turn sums over c,
+//! and gives an entry for each a. Its mirror image sums over d.
 //!
-//! An arm is *special* if it tells this centre from others: it starts with a claimed stone beside
-//! an unclaimed centre, or it is joined to a claimed one. Where none is special, one centre stands
-//! for all that are alike. Where some are, b is taken to be one of them.
+//! On an odd square any of the four might have been pinned, which saves over half the work. Call
+//! some arms *special*, and take the positions that have at least one. Then b can be special. Let s
+//! and o be the turns of special and of other c, and x = 2o + s. Summing x² where a is not special,
+//! and x(x + s)/2 where it is, counts each way to place special arms as often as it can be turned.
 
 use std::cmp::Ordering;
 
@@ -21,112 +22,161 @@ pub struct Turn(pub Vec<(Pinning, Bend)>);
 
 impl Turn {
     pub fn whole(arms: &Arms, length: usize, centre: Pin) -> Self {
-        Self::new(arms, length, centre, |_| 1, |_| true)
+        Self::about(arms, length, centre, |_| 1, |_| true)
     }
 
-    fn new(
+    fn about(
         arms: &Arms,
         length: usize,
         centre: Pin,
         weight: impl Fn(&Branch) -> i64,
         is_wanted: impl Fn(&Branch) -> bool,
     ) -> Self {
-        let corners = centre.point.gaps().filter_map(|gap| {
-            let pinning = centre.pinning(arms, length, gap, &weight);
+        Self::of(centre.point.gaps().map(|gap| {
             let wanted = arms.along(length + 1, centre.point, gap).filter(|it| is_wanted(it));
             let to = Fan { length, gap, firsts: wanted.map(|it| it.point).collect() };
-            let bend = Bend { from: pinning.fan.clone(), to };
-            (!bend.from.firsts.is_empty() && !bend.to.firsts.is_empty()).then_some((pinning, bend))
-        });
-        Self(corners.collect())
+            (centre.pinning(arms, length, gap, &weight), to)
+        }))
+    }
+
+    /// About ground that any arm of `whole` may touch.
+    fn within(whole: &Fan, weight: impl Fn(Kind) -> i64, is_wanted: impl Fn(Kind) -> bool) -> Self {
+        let mut to = whole.clone();
+        to.firsts.retain(|first| is_wanted(first.kind));
+        Self::of([(Pinning::on_ground(whole, |first| weight(first.kind)), to)])
+    }
+
+    fn of(corners: impl IntoIterator<Item = (Pinning, Fan)>) -> Self {
+        let corners = corners.into_iter().map(|(it, to)| (Bend { from: it.fan.clone(), to }, it));
+        let has_arms = |it: &Bend| !it.from.firsts.is_empty() && !it.to.firsts.is_empty();
+        Self(corners.filter(|it| has_arms(&it.0)).map(|(bend, it)| (it, bend)).collect())
     }
 }
 
-/// The first turn's result for a branch of a, times itself or times the sum of both turns'.
-pub struct Product<'a> {
-    pub branch: &'a Branch,
+/// A sum over the arms a that start at one point.
+pub struct Product {
+    pub link: Link,
+    pub first: Point,
     weight: Ratio,
-    pub is_square: bool,
+    /// One factor to square, or two. Each is the sum of these turns.
+    pub factors: Vec<Vec<usize>>,
 }
 
-impl Product<'_> {
-    /// The measures of the pinned arms and their centre, taken on to this branch.
+impl Product {
+    fn square((link, first): (Link, Point), weight: Ratio, turns: &[usize]) -> Self {
+        Self { link, first, weight, factors: vec![turns.to_vec()] }
+    }
+
+    /// For the positions with a special arm, where x and s are the sums of these turns.
+    fn with_special(a: (Link, Point), is_special: bool, x: &[usize], s: usize) -> Self {
+        let mut product = Self::square(a, Ratio::new(1, 1 + i64::from(is_special)), x);
+        product.factors.extend(is_special.then(|| [x, &[s]].concat()));
+        product
+    }
+
+    /// The measures of the pinned arms and their centre, taken on to the first point of a.
     pub fn heads(&self, centre: Point, pinned: &[Measure]) -> Vec<Measure> {
-        let step = Measure::of_step(centre, self.branch.link, self.branch.point).times(self.weight);
+        let step = Measure::of_step(centre, self.link, self.first).times(self.weight);
         pinned.iter().map(|&head| head * step).collect()
     }
 }
 
 #[derive(Default)]
-pub struct Centre<'a> {
+pub struct Centre {
     pub turns: Vec<Turn>,
-    pub products: Vec<Product<'a>>,
+    pub products: Vec<Product>,
 }
 
-impl<'a> Centre<'a> {
+impl Centre {
     /// For a pinned arm that starts at `first`.
-    pub fn new(arms: &'a Arms, cut: Cut, centre: Pin, first: Point) -> Self {
-        let times = |other: &Branch| match cut.sides {
+    pub fn new(arms: &Arms, cut: Cut, centre: Pin, first: Point) -> Self {
+        let (length, whole) = (cut.length, arms.whole_fan(cut.length, centre.point.height));
+        match (cut.sides, first.kind) {
+            (Sides::HalfTurn { .. } | Sides::QuarterTurn { .. }, _) => Self::default(),
             // The middle two points of the line may trade places.
-            Sides::Uneven => pairs(centre.point, other.point),
-            _ => Ratio::ONE,
-        };
-        match cut.sides {
-            Sides::Square => Self::of_square(arms, cut.length, centre, first),
-            Sides::Mirrored | Sides::Uneven => {
-                let is_wanted = |it: &Branch| times(it) > Ratio::ZERO;
-                let branches =
-                    arms.branches(cut.length + 1, centre.point).iter().filter(|it| is_wanted(it));
-                let products = branches.map(|branch| Product {
-                    branch,
-                    weight: times(branch),
-                    is_square: true,
-                });
-                let turn = Turn::new(arms, cut.length, centre, |_| 1, is_wanted);
-                Self { turns: vec![turn], products: products.collect() }
+            (Sides::Uneven, _) => Self::plain(arms, length, centre, |a| pairs(centre.point, a)),
+            (Sides::Mirrored, _) | (Sides::Square, Kind::Edge) => {
+                Self::plain(arms, length, centre, |_| Ratio::ONE)
             }
-            Sides::HalfTurn { .. } | Sides::QuarterTurn { .. } => Self::default(),
+            (Sides::Square, Kind::Claimed(_)) => Self::joined(arms, length, centre),
+            (Sides::Square, Kind::Empty) => Self::beside_empty(&whole),
+            (Sides::Square, Kind::Stone(_)) => Self::beside_stone(&whole, first),
         }
     }
 
-    fn of_square(arms: &'a Arms, length: usize, centre: Pin, first: Point) -> Self {
-        let Pin { behind, point } = centre;
-        let is_special = |link, first: Point| match point.is_claimed() {
-            true => link == Link::Joined,
-            false => first.is_claimed(),
-        };
-        let special = |branch: &Branch| is_special(branch.link, branch.point);
-        let branches = arms.branches(length + 1, point);
-        if is_special(behind, first) {
-            // Let s and o be the turns of special and of ordinary c. Counting each way to place
-            // special arms as often as it can be turned takes (2o + s)² where a is ordinary, and
-            // (2o + s)(o + s) where it is special.
-            let all = Turn::new(arms, length, centre, |it| 2 - i64::from(special(it)), |_| true);
-            let only = Turn::new(arms, length, centre, |it| special(it).into(), special);
-            let products = branches.iter().map(|branch| {
-                let weight = Ratio::new(1, 1 + i64::from(special(branch)));
-                Product { branch, weight, is_square: !special(branch) }
-            });
-            return Self { turns: vec![all, only], products: products.collect() };
+    fn plain(arms: &Arms, length: usize, centre: Pin, weight: impl Fn(Point) -> Ratio) -> Self {
+        let is_wanted = |it: &Branch| weight(it.point) != Ratio::ZERO;
+        let branches = arms.branches(length + 1, centre.point).iter().filter(|it| is_wanted(it));
+        let products =
+            branches.map(|it| Product::square((it.link, it.point), weight(it.point), &[0]));
+        Self {
+            turns: vec![Turn::about(arms, length, centre, |_| 1, is_wanted)],
+            products: products.collect(),
         }
+    }
 
-        let alike = match (point.kind, point.height.below()) {
-            (Kind::Empty, _) => Ratio::from(3),
-            // A lone claimed stone weighs −1, whether it lies above its ground or below.
-            (Kind::Claimed(_), Some(gap)) if behind == Link::Gap(gap) => {
-                Ratio::new(-gap.ground(), point.weight())
+    /// A claimed centre whose string goes on. The arms that it goes on along are special.
+    fn joined(arms: &Arms, length: usize, centre: Pin) -> Self {
+        let special = |it: &Branch| it.link == Link::Joined;
+        let x = Turn::about(arms, length, centre, |it| 2 - i64::from(special(it)), |_| true);
+        let s = Turn::about(arms, length, centre, |it| special(it).into(), special);
+        let branches = arms.branches(length + 1, centre.point).iter();
+        let products =
+            branches.map(|it| Product::with_special((it.link, it.point), special(it), &[0], 1));
+        Self { turns: vec![x, s], products: products.collect() }
+    }
+
+    /// An empty, a black and a white centre, with a neighbour that is empty. Those are special.
+    fn beside_empty(whole: &Fan) -> Self {
+        let is_empty = |kind| kind == Kind::Empty;
+        let unclaimed = |kind| if let Kind::Stone(_) = kind { 2 } else { is_empty(kind).into() };
+        let mut turns = vec![Turn::within(whole, unclaimed, |_| true)];
+        let mut products = Vec::new();
+        for centre in whole.gap.points().filter(|it| !it.is_claimed() && *it != Point::EDGE) {
+            let mut x = vec![0];
+            if let Kind::Stone(colour) = centre.kind {
+                let claimed = Kind::Claimed(colour.swapped());
+                x.push(turns.len());
+                turns.push(Turn::within(
+                    whole,
+                    |it| 2 * i64::from(it == claimed),
+                    |it| it != Kind::Claimed(colour),
+                ));
             }
-            _ => return Self::default(),
+            let arms = whole.firsts.iter().filter_map(|&a| Some((centre.link(a, whole.gap)?, a)));
+            products.extend(arms.map(|a| Product::with_special(a, is_empty(a.1.kind), &x, 3)));
+        }
+        turns.push(Turn::within(whole, |it| is_empty(it).into(), is_empty));
+        Self { turns, products }
+    }
+
+    /// With no empty neighbour: an empty centre, and a stone of the colour of `first`.
+    ///
+    /// A stone with only enemies round it cancels against its own claim, so it needs a friend, and
+    /// those are special. That is why no other claimed centre is counted.
+    fn beside_stone(whole: &Fan, first: Point) -> Self {
+        let (friend, enemy) = (first.kind, first.swapped().kind);
+        let centre = Point { kind: friend, height: whole.gap };
+        let may_touch = |&a: &Point| {
+            centre.link(a, whole.gap).filter(|_| a.kind != Kind::Empty).map(|link| (link, a))
         };
-        let is_wanted =
-            |it: &Branch| it.link == behind && !special(it) && pairs(first, it.point) > Ratio::ZERO;
-        let products = branches.iter().filter(|it| is_wanted(it)).map(|branch| Product {
-            branch,
-            weight: alike * pairs(first, branch.point),
-            is_square: true,
-        });
-        let turn = Turn::new(arms, length, centre, |it| (!special(it)).into(), is_wanted);
-        Self { turns: vec![turn], products: products.collect() }
+        let arms: Vec<_> = whole.firsts.iter().filter_map(may_touch).collect();
+        let is_wanted = |kind| arms.iter().any(|a| a.1.kind == kind);
+        let turns = vec![
+            Turn::within(whole, |it| (it == friend).into(), is_wanted),
+            Turn::within(whole, |it| (it == enemy).into(), is_wanted),
+            Turn::within(
+                whole,
+                |it| 2 * i64::from(is_wanted(it) && it != friend && it != enemy),
+                is_wanted,
+            ),
+        ];
+        let stones =
+            arms.iter().map(|&a| Product::with_special(a, a.1.kind == friend, &[0, 1, 1, 2], 0));
+        let round_empty =
+            arms.iter().filter(|a| !a.1.is_claimed() && pairs(first, a.1) != Ratio::ZERO);
+        let empties = round_empty.map(|&a| Product::square(a, pairs(first, a.1), &[0, 1]));
+        Self { turns, products: stones.chain(empties).collect() }
     }
 }
 

@@ -38,7 +38,7 @@ impl<'a> Counter<'a> {
     ) -> Result<Self, Error> {
         let tables = Tables::new(&pieces.arms, pieces.cut, &pieces.primes, leaves, job.simd());
         let kept = pieces.kept(threads, budget);
-        assert!(tables.turning_lines <= pieces.working_lines());
+        assert!(tables.turning_lines <= pieces.turning_lines());
         let stacks =
             (0..threads.clamp(1, pieces.len())).map(|_| Aligned::zeroed(pieces.stack_lines(kept)));
         Ok(Self { pieces, tables, kept, stacks: stacks.collect::<Result<_, _>>()? })

@@ -1,7 +1,7 @@
 //! Where a board is cut into corners.
 
 use super::arms::Arms;
-use super::height::{Height, Kind, Point};
+use super::height::{Height, Kind, Link, Point};
 use super::pin::Pin;
 use crate::go::Board;
 
@@ -110,8 +110,13 @@ impl Cut {
             0 => point == Point { kind: Kind::Empty, height: Height::FLOOR },
             left => point.height.depth() < left,
         };
+        // On an odd square, other centres are counted along with these.
+        let is_counted = move |pin: &Pin| {
+            let is_centre = self.sides == Sides::Square && placed == self.pinned;
+            !is_centre || pin.point.kind == Kind::Empty || pin.behind == Link::Joined
+        };
         let pins = point.neighbours().map(|(behind, point)| Pin { behind, point });
-        pins.filter(move |pin| {
+        pins.filter(is_counted).filter(move |pin| {
             arms.count(self.length + 1, pin.point) > 0 && (!swaps || may_come_down(pin.point))
         })
     }

@@ -13,7 +13,7 @@ pub enum Colour {
 }
 
 impl Colour {
-    fn swapped(self) -> Self {
+    pub fn swapped(self) -> Self {
         if self == Self::Black { Self::White } else { Self::Black }
     }
 }

@@ -147,7 +147,7 @@ impl Kernel {
         x * factor.residue.vector(simd, lane) - quotient * self.primes.vector(simd, lane)
     }
 
-    /// The reduced sum of up to four lines, each times a factor.
+    /// The reduced sum of up to six lines, each times a factor.
     #[inline(always)]
     pub fn sum<'a, S: Simd>(
         &self,

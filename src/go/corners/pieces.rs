@@ -58,7 +58,11 @@ impl Pieces {
         let mut costs: FxHashMap<Point, u64> = FxHashMap::default();
         for placed in (cut.fixed()..=cut.pinned).rev() {
             let cost = |pin: Pin| match placed == cut.pinned {
-                true => arms.count(cut.length + 1, pin.point) as u64,
+                true => pin
+                    .point
+                    .gaps()
+                    .map(|gap| arms.lines(&arms.whole_fan(cut.length, gap)) as u64)
+                    .sum(),
                 false => costs[&pin.point],
             };
             let starts = arms.starts(placed).into_iter();
@@ -79,7 +83,7 @@ impl Pieces {
         self.groups.last().map_or(0, |group| group.pieces.end)
     }
 
-    /// The lines of all its centres. It is the same on every machine, and never grows with `piece`.
+    /// The lines beside all its centres. It is the same on every machine, and never grows with `piece`.
     pub fn cost(&self, piece: u32) -> u64 {
         self.group(piece).cost
     }
@@ -87,22 +91,29 @@ impl Pieces {
     /// About how many steps a unit of cost takes. A corner's vectors swell on its diagonal.
     pub fn steps_per_cost(&self) -> f64 {
         let length = self.cut.length as f64;
+        // Centres that share no strips take longer.
+        let turn =
+            1.66f64.powf(length) * if self.cut.fixed() == self.cut.pinned { 1.12 } else { 1.0 };
         let steps = match self.cut.sides {
-            Sides::Square => 3.6 * 1.66f64.powf(length),
-            Sides::Mirrored => 4.6 * 1.66f64.powf(length),
-            Sides::Uneven => 5.8 * 1.66f64.powf(length),
-            Sides::HalfTurn { swapped: false } => 1.3 * length,
-            Sides::HalfTurn { swapped: true } => 16.0 * length,
-            Sides::QuarterTurn { swapped: false } => 0.8 * length,
-            Sides::QuarterTurn { swapped: true } => 6.8 * length,
+            Sides::Square => 5.7 * turn,
+            Sides::Mirrored => 2.7 * turn,
+            Sides::Uneven => 3.4 * turn,
+            Sides::HalfTurn { swapped: false } => 0.8 * length,
+            Sides::HalfTurn { swapped: true } => 9.1 * length,
+            Sides::QuarterTurn { swapped: false } => 0.55 * length,
+            Sides::QuarterTurn { swapped: true } => 3.7 * length,
         };
         steps * if self.purpose == Purpose::Check { 1.35 } else { 1.0 }
     }
 
     /// How many sums over a side the count makes, if no symmetry but the colours' saved any.
     pub fn entries(&self) -> u64 {
-        let arms = |group: &Group| group.lines.iter().map(Range::len).sum::<usize>() as u64;
-        self.groups.iter().map(|group| arms(group) * group.cost).sum()
+        let arms = |length: usize, centre| self.arms.count(length + 1, centre) as u64;
+        let centres = self.arms.starts(self.cut.length + 1).into_iter();
+        centres
+            .map(|it| arms(self.cut.pinned, it) * arms(self.cut.length, it))
+            .sum::<u64>()
+            .div_ceil(2)
     }
 
     /// The prime that checks a count, or that a check is modulo.
@@ -131,18 +142,25 @@ impl Pieces {
 
     /// Room for a thread's vectors.
     pub(super) fn stack_lines(&self, kept: usize) -> usize {
-        let whole = |length, gap| self.arms.lines(&self.arms.whole_fan(length, gap));
-        let level = |length| {
-            whole(length, Height::FLOOR) + whole(length, Height::FLOOR.above(Colour::Black))
-        };
-        let levels: usize = self.cut.distinct_sides().map(|(length, _)| level(length)).sum();
+        let levels: usize = self.cut.distinct_sides().map(|(length, _)| self.level(length)).sum();
         // The many arms of a check have many heights at once.
         let several = if self.purpose == Purpose::Check { 4 * self.widest() } else { 0 };
         (kept + 1) * levels + self.working_lines() + several
     }
 
-    /// Room for what lies within strips and turns. The tests hold every board's tables to it.
-    pub(super) fn working_lines(&self) -> usize {
+    /// What [`Tables::turning_lines`](super::tables::Tables) may be. The tests try every board.
+    pub(super) fn turning_lines(&self) -> usize {
+        self.level(self.cut.length) + self.working_lines()
+    }
+
+    /// The most that stands on one pin: the arms at two heights.
+    fn level(&self, length: usize) -> usize {
+        let gaps = [Height::FLOOR, Height::FLOOR.above(Colour::Black)];
+        gaps.into_iter().map(|gap| self.arms.lines(&self.arms.whole_fan(length, gap))).sum()
+    }
+
+    /// Room for what lies within strips and turns.
+    fn working_lines(&self) -> usize {
         let tenths = match self.cut.sides {
             Sides::Square | Sides::Mirrored => 39,
             Sides::Uneven => 36,

@@ -18,6 +18,14 @@ pub struct Pinning {
 }
 
 impl Pinning {
+    /// The arms of `whole` as they are, each run times its `weight`.
+    pub fn on_ground(whole: &Fan, weight: impl Fn(Point) -> i64) -> Self {
+        let mut fan = whole.clone();
+        fan.firsts.retain(|&first| weight(first) != 0);
+        let sources = fan.firsts.iter().map(|&it| (vec![fan.gap], weight(it).into())).collect();
+        Self { fan, sources }
+    }
+
     /// What a run takes from the arms that have `behind` behind the pin.
     pub fn factor(&self, first: Point, behind: Height) -> Option<Ratio> {
         let (gaps, factor) = &self.sources[self.fan.firsts.iter().position(|&it| it == first)?];

@@ -98,7 +98,7 @@ impl Basis {
 }
 
 /// One factor of each product: the sum of a few runs, line by line.
-pub type Runs<'a> = &'a [&'a [Line]];
+pub type Runs<'a> = Vec<&'a [Line]>;
 
 struct Bin {
     weight: RBig,

@@ -24,7 +24,7 @@ pub struct Tables {
     pub runs: FxHashMap<Point, Vec<u16>>,
     /// For each side, the vector of the column at the edge of the board.
     pub first_columns: Vec<Vec<i8>>,
-    /// The most room that the turns of a centre take.
+    /// The most room that the turns of a centre take, with the vectors that they start from.
     pub turning_lines: usize,
 }
 
@@ -50,19 +50,21 @@ impl Tables {
         }
         fans.retain(|fan| fan.length > 0 && !fan.firsts.is_empty());
 
-        let mut turns: Vec<Vec<Turn>> = Vec::new();
+        // The turns that are kept at once, and the lines of the vectors that they start from.
+        let mut turns: Vec<(Vec<Turn>, usize)> = Vec::new();
         for (pin, first) in pins(cut.pinned) {
             let centre = Centre::new(arms, cut, pin, first);
             let upper = centre.products.iter().filter(|_| cut.sides == Sides::Uneven).map(|it| {
-                vec![Turn::whole(
-                    arms,
-                    cut.length - 1,
-                    Pin { behind: it.branch.link, point: it.branch.point },
-                )]
+                vec![Turn::whole(arms, cut.length - 1, Pin { behind: it.link, point: it.first })]
             });
-            turns.extend(upper.chain([centre.turns]));
+            let behind = first.gaps().map(|gap| arms.lines(&arms.whole_fan(cut.length, gap))).sum();
+            turns.extend(upper.chain([centre.turns]).map(|turns| (turns, behind)));
         }
-        let bends = turns.iter().flatten().flat_map(|turn| &turn.0).map(|(_, bend)| bend.clone());
+        let bends = turns
+            .iter()
+            .flat_map(|it| &it.0)
+            .flat_map(|turn| &turn.0)
+            .map(|(_, bend)| bend.clone());
 
         let (operators, Classes { measures, runs }) = rayon::join(
             || compile::operators(arms, primes, simd, leaves, fans, bends.collect()),
@@ -77,8 +79,8 @@ impl Tables {
             }),
             weight: it.of_product(),
         };
-        let lines = turns.iter().flat_map(|turns| {
-            turns.iter().flat_map(|turn| &turn.0).scan(0, |earlier, (_, bend)| {
+        let lines = turns.iter().flat_map(|(turns, behind)| {
+            turns.iter().flat_map(|turn| &turn.0).scan(*behind, |earlier, (_, bend)| {
                 let [from, to] = [&bend.from, &bend.to].map(|fan| arms.lines(fan));
                 *earlier += to;
                 Some(*earlier - to + from.max(to) + operators.corners[bend].lines())

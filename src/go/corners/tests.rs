@@ -168,9 +168,9 @@ fn pieces_keep_their_numbers_and_their_sums() {
     assert_eq!(
         found,
         [
-            "25 -154092974235890618704153434240453794/1",
+            "25 -8508821143913938328056455036505536/1",
             "27 27093092886711445715103362823106295512346278189/1",
-            "90 -4369356520106551049085218858917972723422/1",
+            "90 -4369356475770074561355402885661766070976/1",
             "68 -431399408593134112893446592/1"
         ]
     );
@@ -234,7 +234,7 @@ fn assert_tables_fit(rows: u32, cols: u32, purpose: Purpose) {
     let pieces = pieces(rows, cols, Quantity::All, purpose);
     let Pieces { arms, cut, primes, .. } = &pieces;
     let tables = Tables::new(arms, *cut, primes, Leaves::of(purpose), Simd::default());
-    assert!(tables.turning_lines <= pieces.working_lines(), "{rows}x{cols}");
+    assert!(tables.turning_lines <= pieces.turning_lines(), "{rows}x{cols}");
     assert!(
         primes.all().len() <= 32
             && (purpose == Purpose::Check || !primes.all().contains(&Primes::unused().spare()))

@@ -10,7 +10,7 @@ use super::measure::Measure;
 use super::pieces::Pieces;
 use super::pin::Pin;
 use super::pinned::Pinned;
-use super::products::{Products, exact};
+use super::products::{Products, Runs, exact};
 use super::side::{Mover, Stack, Vectors};
 use super::tables::Tables;
 use crate::Job;
@@ -90,14 +90,14 @@ impl<'a> Walk<'a> {
                 Sides::QuarterTurn { swapped } => {
                     self.quarter_turn(pin, pinned, &heads, &sides[0], swapped)?
                 }
-                _ => self.even(&centre, pin, &heads, &sides[0], stack),
+                _ => self.alike(&centre, pin, &heads, &sides[0], stack),
             }
         }
         Ok(())
     }
 
     /// Where the two sides are alike.
-    fn even(
+    fn alike(
         &mut self,
         centre: &Centre,
         pin: Pin,
@@ -108,14 +108,16 @@ impl<'a> Walk<'a> {
         let turned: Vec<_> =
             centre.turns.iter().map(|it| self.mover.turn(it, side, &mut stack)).collect();
         for product in &centre.products {
-            let Branch { link, point, .. } = *product.branch;
-            let runs = turned.iter().map(|it| it.runs(self.arms, point, |gap| link.admits(gap)));
-            let runs: Vec<_> = runs.collect();
-            let (classes, heads) = (&self.tables.runs[&point], product.heads(pin.point, heads));
-            match product.is_square {
-                true => self.squares.add(&[&runs[0]], classes, &heads),
-                false => self.products.add(&[&runs[0], &runs.concat()], classes, &heads),
-            }
+            let runs = |&turn: &usize| {
+                turned[turn].runs(self.arms, product.first, |it| product.link.admits(it))
+            };
+            let factors: Vec<Vec<_>> =
+                product.factors.iter().map(|it| it.iter().flat_map(runs).collect()).collect();
+            self.multiply(
+                &factors,
+                &self.tables.runs[&product.first],
+                &product.heads(pin.point, heads),
+            );
         }
     }
 
@@ -131,7 +133,7 @@ impl<'a> Walk<'a> {
         let lower = self.mover.turn(&centre.turns[0], &sides[0], &mut stack);
         let upper = self.mover.advance(length - 1, pin, &sides[1], &mut stack);
         for product in &centre.products {
-            let Branch { link, point, .. } = *product.branch;
+            let (link, point) = (product.link, product.first);
             let turn = Turn::whole(arms, length - 1, Pin { behind: link, point });
             let upper = self.mover.turn(&turn, &upper, &mut stack.frame());
             let lower = lower.runs(arms, point, |gap| link.admits(gap));
@@ -140,7 +142,7 @@ impl<'a> Walk<'a> {
                 let upper = upper.runs(arms, branch.point, |gap| branch.link.admits(gap));
                 let lower: Vec<_> = lower.iter().map(|run| &run[branch.lines.clone()]).collect();
                 let classes = &self.tables.runs[&point][branch.lines.clone()];
-                self.products.add(&[&lower, &upper], classes, &heads);
+                self.multiply(&[lower, upper], classes, &heads);
             }
         }
     }
@@ -169,10 +171,7 @@ impl<'a> Walk<'a> {
             let (classes, heads) = (&self.tables.runs[&point], pinned.measures(cut.fixed(), head));
             let runs: Vec<_> =
                 sides.iter().map(|it| it.runs(arms, point, |gap| gaps.contains(&gap))).collect();
-            match &runs[..] {
-                [only] => self.squares.add(&[only], classes, &heads),
-                both => self.products.add(&[&both[0], &both[1]], classes, &heads),
-            }
+            self.multiply(&runs, classes, &heads);
         }
     }
 
@@ -198,6 +197,11 @@ impl<'a> Walk<'a> {
                 self.tables.basis.lift(&lines, number, scale)? * exact(head.weight / own);
         }
         Ok(())
+    }
+
+    fn multiply(&mut self, factors: &[Runs], classes: &[u16], heads: &[Measure]) {
+        let bins = if factors.len() == 1 { &mut self.squares } else { &mut self.products };
+        bins.add(factors, classes, heads);
     }
 
     /// About the memory that its sums have taken.
