@@ -1,4 +1,4 @@
-//! The tuned transfer matrix, behind one type. `docs/go-method.md` explains it in the same words.
+//! The tuned transfer matrix, behind one type. `docs/internals/sweep.md` explains it in the same words.
 //!
 //! An [`Engine`] owns its tables, vector and arithmetic, so they cannot disagree, which the `unsafe`
 //! code relies on. Whether the vector is in memory, on disk or spread over ranks is its own business.
