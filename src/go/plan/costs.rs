@@ -46,6 +46,8 @@ pub const NEGLIGIBLE_SECONDS: f64 = 1e-3;
 pub const PROCESS_BYTES: u64 = 14 << 20;
 /// Each thread that places points.
 const PLACING_THREAD_BYTES: u64 = 2 << 20;
+/// A thread that powers, with the transforms of its longest product.
+const POWERING_THREAD_BYTES: u64 = 24 << 20;
 /// Threads that place points may take this share of the memory.
 const PLACING_THREADS_SHARE: f64 = 0.25;
 /// What a frontier's states really take, as a share of their forecast. On boards it is 0.2 to 0.5.
@@ -122,10 +124,17 @@ impl Cost {
         self.plus(lines * SECONDS_PER_LINE, SERIAL_BUILDING)
     }
 
-    /// It follows the sweep that gives its terms, in the memory that that set aside for it.
-    pub fn of_power(powering: Powering, sweep: Self) -> Self {
+    /// It follows the sweep that gives its terms, in the memory that that set aside for it. A narrow
+    /// sweep has work for few threads, and powering takes as many more as fit.
+    pub fn of_power(powering: Powering, sweep: Self, threads: usize, budget: u64) -> Self {
         let units = powering.products().iter().sum();
+        let idle = threads.saturating_sub(sweep.threads) as u64;
+        let useful = (units * SECONDS_PER_PRODUCT / NEGLIGIBLE_SECONDS) as u64;
+        let room = budget.saturating_sub(sweep.memory) / POWERING_THREAD_BYTES;
+        let more = idle.min(useful).min(room);
         let cost = Self {
+            threads: sweep.threads + more as usize,
+            memory: sweep.memory + more * POWERING_THREAD_BYTES,
             kernel: Some(Kernel::Power(powering.modulus)),
             units,
             snapshot_bytes: powering.memory() as u64 / 2,

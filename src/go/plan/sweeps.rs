@@ -72,7 +72,7 @@ impl<'a> Planner<'a> {
         }
         let (stem, cost) = (
             format!("power.{}", goal.arithmetic(goal.modulus)),
-            Cost::of_power(powering, terms.cost),
+            Cost::of_power(powering, terms.cost, self.resources.threads, self.resources.budget),
         );
         let power = self.task(Work::Power(powering), stem, goal.modulus, cost);
         let tasks = if power.start == Start::Done { vec![power] } else { vec![terms, power] };

@@ -4,7 +4,7 @@
 mod reference;
 
 use dashu_int::UBig;
-use gridcount::go::{self, Board, Options, Positions, Topology};
+use gridcount::go::{self, Board, Method, Options, Positions, Topology};
 use gridcount::{Count, Job, Modulus};
 
 use super::{
@@ -24,6 +24,11 @@ pub const ALL: &[Benchmark] = &[
     full("go/stones-7x7", || liberties(7, true)),
 ];
 
+/// A job keeps to its method, whichever is the fastest by now.
+fn by(method: Method) -> Options {
+    Options::new().method(method)
+}
+
 fn small(side: u32) -> Outcome<Workload> {
     let textbook = move |_: &Job| {
         let counts = reference::counts(side as usize, side as usize);
@@ -34,8 +39,8 @@ fn small(side: u32) -> Outcome<Workload> {
 
 fn sweep(rows: u32, cols: u32, modulus: Option<Modulus>) -> Outcome<Workload> {
     let (board, compared) = (Board::new(rows, cols)?, modulus.unwrap_or(PRIME));
-    let timed = modulus.into_iter().fold(Options::new(), Options::modulus);
-    let verified = Options::new().modulus(compared).verify(true);
+    let timed = modulus.into_iter().fold(by(Method::Sweep), Options::modulus);
+    let verified = by(Method::Sweep).modulus(compared).verify(true);
     // With less memory than its fastest plan takes, a count would be different work.
     let fastest = |options: &Options| go::plan(board, &options.clone().memory(1 << 50), 1);
     let plan = fastest(&timed)?;
@@ -69,7 +74,7 @@ fn liberties(side: u32, by_stones: bool) -> Outcome<Workload> {
         }),
         check: Check::By(
             "the sweep",
-            Box::new(move |job| Ok(vec![go::count(board, &Options::new(), job)?])),
+            Box::new(move |job| Ok(vec![go::count(board, &by(Method::Sweep), job)?])),
         ),
     })
 }
