@@ -1,4 +1,4 @@
-//! Go: the sweep, and the engine that tracks liberties.
+//! Go: the sweep, the corner method, and the engine that tracks liberties.
 
 #[path = "../../../go/plain/reference.rs"]
 mod reference;
@@ -11,14 +11,20 @@ use super::{
     Benchmark, Check, MODEST_BYTES, Outcome, PRIME, Workload, count, full, modulus, quick,
 };
 
+const SMALL_PRIME: Modulus = modulus(1_000_000_007);
+
 pub const ALL: &[Benchmark] = &[
     quick("go/6x6", || small(6)),
     full("go/7x7", || small(7)),
     quick("go/10x10", || sweep(10, 10, None)),
     full("go/11x11", || sweep(11, 11, None)),
     full("go/12x12", || sweep(12, 12, None)),
-    full("go/12x12-residue", || sweep(12, 12, Some(modulus(1_000_000_007)))),
+    full("go/12x12-residue", || sweep(12, 12, Some(SMALL_PRIME))),
     full("go/9x100", || sweep(9, 100, None)),
+    quick("go/corners-10x10", || corners(10, 10, None)),
+    full("go/corners-12x13", || corners(12, 13, None)),
+    full("go/corners-13x13", || corners(13, 13, None)),
+    full("go/corners-13x13-residue", || corners(13, 13, Some(SMALL_PRIME))),
     quick("go/liberties-8x8", || liberties(8, false)),
     full("go/liberties-9x9", || liberties(9, false)),
     full("go/stones-7x7", || liberties(7, true)),
@@ -27,6 +33,11 @@ pub const ALL: &[Benchmark] = &[
 /// A job keeps to its method, whichever is the fastest by now.
 fn by(method: Method) -> Options {
     Options::new().method(method)
+}
+
+/// With less memory than this plan takes, a count would be different work.
+fn fastest_plan(board: Board, options: &Options) -> Outcome<go::Plan> {
+    Ok(go::plan(board, &options.clone().memory(1 << 50), 1)?)
 }
 
 fn small(side: u32) -> Outcome<Workload> {
@@ -41,18 +52,33 @@ fn sweep(rows: u32, cols: u32, modulus: Option<Modulus>) -> Outcome<Workload> {
     let (board, compared) = (Board::new(rows, cols)?, modulus.unwrap_or(PRIME));
     let timed = modulus.into_iter().fold(by(Method::Sweep), Options::modulus);
     let verified = by(Method::Sweep).modulus(compared).verify(true);
-    // With less memory than its fastest plan takes, a count would be different work.
-    let fastest = |options: &Options| go::plan(board, &options.clone().memory(1 << 50), 1);
-    let plan = fastest(&timed)?;
+    let plan = fastest_plan(board, &timed)?;
     Ok(Workload {
         size: (plan.states() as f64 * f64::from(cols), "states"),
-        bytes: plan.memory().max(fastest(&verified)?.memory()),
+        bytes: plan.memory().max(fastest_plan(board, &verified)?.memory()),
         timed: Box::new(move |job| {
             Ok(vec![compared.residue(&go::count(board, &timed, job)?).into()])
         }),
         check: Check::By(
             "a residue by another cut",
             Box::new(move |job| Ok(vec![go::count(board, &verified, job)?])),
+        ),
+    })
+}
+
+fn corners(rows: u32, cols: u32, modulus: Option<Modulus>) -> Outcome<Workload> {
+    let board = Board::new(rows, cols)?;
+    let timed = modulus.into_iter().fold(by(Method::Corners), Options::modulus);
+    let swept = by(Method::Sweep).modulus(SMALL_PRIME);
+    Ok(Workload {
+        size: (f64::from(rows * cols), "points"),
+        bytes: fastest_plan(board, &timed)?.memory().max(fastest_plan(board, &swept)?.memory()),
+        timed: Box::new(move |job| {
+            Ok(vec![SMALL_PRIME.residue(&go::count(board, &timed, job)?).into()])
+        }),
+        check: Check::By(
+            "a residue by the sweep",
+            Box::new(move |job| Ok(vec![go::count(board, &swept, job)?])),
         ),
     })
 }
