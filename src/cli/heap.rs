@@ -124,6 +124,14 @@ pub fn return_pages_at_once() {
     mimalloc::option_set(mimalloc::sys::mi_option_purge_delay, 0);
 }
 
+/// Gives the system the pages that this thread has freed.
+pub fn return_free_pages() {
+    if !is_limited() {
+        return_pages_at_once();
+        mimalloc::collect(true);
+    }
+}
+
 /// Asks for huge pages for the next part of the heap, which mimalloc fills upwards. A batch of mazes
 /// otherwise spends a twentieth of its time on page faults.
 pub fn use_huge_pages() {

@@ -40,7 +40,7 @@ pub use path::{Move, Path, path};
 pub use plain::enumerate;
 pub use read::{Cells, Layout, LetterCase, Part, Parts, ReadError, ReadErrorKind, Reader, Setting};
 pub use shares::shares;
-pub use sweep::residue;
+pub use sweep::{release_memory, residue};
 pub use words::{Words, distinct, words};
 
 use crate::Modulus;

@@ -1,7 +1,9 @@
 //! What every reader starts from: bytes as lines, lines as fields, and the tokens of a list.
 
 mod fields;
+mod item;
 mod lines;
+mod scan;
 mod statement;
 #[cfg(test)]
 pub mod tests;
@@ -11,7 +13,9 @@ use std::fmt::Display;
 use std::io;
 
 pub use fields::Fields;
+pub use item::{Item, take_alike};
 pub use lines::Lines;
+pub use scan::{LOWER, all_letters, all_printable, all_within};
 pub use statement::Statement;
 pub use tokens::{Token, Tokens};
 
@@ -54,6 +58,10 @@ pub fn first_char(text: &[u8]) -> Option<(char, usize)> {
 
 pub fn chars(mut text: &[u8]) -> impl Iterator<Item = char> {
     std::iter::from_fn(move || first_char(text).map(|(c, len)| (text = &text[len..], c).1))
+}
+
+pub fn count_chars(text: &[u8]) -> usize {
+    if text.is_ascii() { text.len() } else { chars(text).count() }
 }
 
 /// Whether a line is a Markdown fence of `mark`s, perhaps with the name of a language.

@@ -47,3 +47,16 @@ fn lines_are_the_same_however_they_are_saved_and_arrive() {
         }
     }
 }
+
+#[test]
+fn one_odd_byte_is_found_wherever_it_is() {
+    for len in [1, 63, 64, 65, 127, 128, 200] {
+        let letters: Vec<u8> = b"AZaz".iter().copied().cycle().take(len).collect();
+        assert!(all_letters(&letters));
+        for (at, odd) in (0..len).flat_map(|at| b"\0@[`{\xc1\xff".map(|odd| (at, odd))) {
+            let mut text = letters.clone();
+            text[at] = odd;
+            assert!(!all_letters(&text), "{odd} at {at} of {len}");
+        }
+    }
+}

@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use gridcount::maze::{Part, Parts};
+use gridcount::maze::{self, Part, Parts};
 use gridcount::{Job, Simd};
 use rayon::Scope;
 
@@ -16,12 +16,13 @@ use super::piece::{self, Cut, Piece};
 use super::printer::Printer;
 use super::progress::Progress;
 use crate::cli::read_ahead::{ReadAhead, Wait, Weighed};
-use crate::cli::{Context, Failure, source};
+use crate::cli::{Context, Failure, heap, source};
 
 /// How far the reader may run ahead, for each thread.
 const AHEAD_WEIGHT: usize = 1 << 20;
 /// More is queued while less than this is unprinted for each thread. So large mazes go one at a time.
 const LOW_WEIGHT: usize = 1 << 19;
+const FEW_THREADS: usize = 8;
 
 pub fn run(input: Input, question: Question, context: &mut Context) -> Result<(), Failure> {
     let (input, threads) = (Arc::new(input), context.threads);
@@ -39,6 +40,13 @@ pub fn run(input: Input, question: Question, context: &mut Context) -> Result<()
     // The clock starts with the first maze, so that no bar is drawn over someone typing it.
     let first = pieces.take(Wait::Yes);
     console.watch("maze", || progress.share(), || solver.answer(first, pieces, &mut printer))?;
+    // The end of the process would free each thread's megabytes in turn.
+    if threads > FEW_THREADS {
+        rayon::broadcast(|_| {
+            maze::release_memory();
+            heap::return_free_pages();
+        });
+    }
     printer.finish()
 }
 

@@ -115,6 +115,9 @@ pub enum Fault {
     #[error("this may be a size or an edge")]
     SizeOrEdge,
 
+    #[error("these may be edges, or the two neighbours of each point; give neighbours a line each")]
+    PairsOrNeighbours,
+
     #[error("a colon may end a point before its neighbours, or be part of a name")]
     ColonOrName,
 
@@ -143,6 +146,7 @@ impl Fault {
                 &[("they are weights", Edges), ("they are neighbours", Adjacency)]
             }
             Self::EdgeOrPoint => &[("it is an edge", Pairs)],
+            Self::PairsOrNeighbours => &[("they are edges", Pairs)],
             Self::HeaderOrEdge => &[("it is an edge", Edges)],
             Self::OddNumber { .. } => &[("it is a point of its own", Edges)],
             Self::SizeOrEdge => &[("it is POINTS EDGES", Sized), ("it is an edge", Edges)],

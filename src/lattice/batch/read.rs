@@ -164,6 +164,7 @@ impl<R: Read> QueryReader<R> {
 
     fn value(&self, field: &str) -> Result<u128, QueryError> {
         let value = match field.len() {
+            0..=MAX_FIELD_BYTES if let Ok(plain) = field.parse() => Ok(plain),
             0..=MAX_FIELD_BYTES => line::intact(field).and_then(self.number),
             _ => Err(format!("it is over {MAX_FIELD_BYTES} characters long")),
         };

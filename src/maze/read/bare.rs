@@ -10,7 +10,7 @@ use super::draft::{Draft, Run, all_upper_case};
 use super::lines::Lines;
 use super::{ReadError, token};
 use crate::maze::Maze;
-use crate::text::several;
+use crate::text::{self, several};
 
 /// A cause, and the condition on which the layout would settle it.
 type Doubt = (&'static str, &'static str);
@@ -126,7 +126,7 @@ fn stands_out(top: &[u8], below: &[u8], letters_only: bool) -> bool {
     if letters_only {
         return all_upper_case(below).is_some_and(|upper| all_upper_case(top) != Some(upper));
     }
-    token::all_letters(top)
+    text::all_letters(top)
         && match &below.iter().copied().filter(u8::is_ascii_alphabetic).collect::<Vec<_>>()[..] {
             [] => top.iter().any(|&letter| letter != top[0]),
             letters => stands_out(top, letters, true),

@@ -5,6 +5,7 @@ use std::io::Read;
 use super::lines::Lines;
 use super::list::{self, List, Verdict};
 use super::{Cells, Layout, ReadError, ReadErrorKind, Rules, Setting, token};
+use crate::text;
 
 const MAX_TITLE_LINES: usize = 20;
 
@@ -85,7 +86,7 @@ fn find_title(
 
 /// What a line would share with the other rows, if it could be a row of a bare maze.
 fn row_shape(line: &[u8], rules: Rules) -> Option<(usize, bool)> {
-    if rules.letters_only() && !token::words(line).all(token::all_letters) {
+    if rules.letters_only() && !token::words(line).all(text::all_letters) {
         return None;
     }
     let (cells, words) = (token::width(line, rules.cell()), token::words(line).count());
@@ -96,7 +97,7 @@ fn row_shape(line: &[u8], rules: Rules) -> Option<(usize, bool)> {
 fn is_header(line: &[u8], size: u64, rules: Rules) -> bool {
     token::words(line).nth(1).is_none_or(|word| {
         let fits = [1, size, size.saturating_mul(size)].contains(&(word.len() as u64));
-        token::number(word).is_some() || (fits && (token::all_letters(word) || rules.has_walls))
+        token::number(word).is_some() || (fits && (text::all_letters(word) || rules.has_walls))
     })
 }
 

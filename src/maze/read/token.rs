@@ -1,17 +1,7 @@
 //! Words, and what separates them.
 
-use std::ops::RangeInclusive;
-
-use fearless_simd::prelude::*;
-use fearless_simd::u8x64;
-
 use super::Cells;
-use crate::Simd;
-use crate::simd::dispatch;
-use crate::text::{self, chars, first_char};
-
-/// The bit that makes an ASCII letter lower case.
-pub(super) const LOWER: u8 = 0x20;
+use crate::text::{self, all_letters, count_chars, first_char};
 
 #[inline]
 pub(super) fn separates(character: char) -> bool {
@@ -59,26 +49,12 @@ pub(super) fn number(word: &[u8]) -> Option<u64> {
     word.iter().try_fold(0, append).filter(|_| !word.is_empty())
 }
 
-pub(super) fn count_chars(text: &[u8]) -> usize {
-    if text.is_ascii() { text.len() } else { chars(text).count() }
-}
-
 /// The number of cells in a line.
 pub(super) fn width(line: &[u8], cells: Cells) -> usize {
     match cells {
         Cells::Characters => words(line).map(count_chars).sum(),
         Cells::Words => words(line).count(),
     }
-}
-
-#[inline]
-pub(super) fn all_letters(text: &[u8]) -> bool {
-    all_within(text, LOWER, b'a'..=b'z')
-}
-
-#[inline]
-pub(super) fn all_printable(text: &[u8]) -> bool {
-    all_within(text, 0, b' '..=b'~')
 }
 
 /// Whether `text` is printable ASCII with no separator in it.
@@ -89,26 +65,4 @@ pub(super) fn is_ascii_word(text: &[u8]) -> bool {
         u8::from(separates | (byte.wrapping_sub(b'!') > b'~' - b'!'))
     };
     all_letters(text) || text.iter().fold(0, |found, &byte| found | is_odd(byte)) == 0
-}
-
-/// Whether every byte is in `range`, once its `ignored` bits are set. This is most of the work of
-/// reading a long row.
-#[inline]
-pub(super) fn all_within(text: &[u8], ignored: u8, range: RangeInclusive<u8>) -> bool {
-    let (first, last) = range.into_inner();
-    match text.last_chunk() {
-        None => text.iter().all(|byte| (byte | ignored).wrapping_sub(first) <= last - first),
-        Some(end) => furthest(text, end, ignored, first) <= last - first,
-    }
-}
-
-/// How far any byte is past `first`. The `end` overlaps the other vectors, so no bytes are left over.
-fn furthest(text: &[u8], end: &[u8; 64], ignored: u8, first: u8) -> u8 {
-    dispatch!(Simd::default(), simd => {
-        let mut most = (u8x64::load_array_ref(simd, end) | ignored) - first;
-        for bytes in text.as_chunks().0 {
-            most = most.max((u8x64::load_array_ref(simd, bytes) | ignored) - first);
-        }
-        most.to_array().into_iter().fold(0, u8::max)
-    })
 }

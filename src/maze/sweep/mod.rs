@@ -29,6 +29,7 @@ pub(super) use plan::work;
 use plan::{steps, work_in};
 use ring::{MAX_TRIP, Narrow, Ring, Wide};
 use spare::Spare;
+pub use spare::release_memory;
 
 /// A smaller maze saves less by folding than it takes to find a fold.
 const MIN_FOLDED_CELLS: usize = 1600;

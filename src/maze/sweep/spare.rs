@@ -29,3 +29,9 @@ impl Spare for u32 {
 impl Spare for u64 {
     const LAYERS: &'static LocalKey<Cell<Pair<Self>>> = &WIDE;
 }
+
+/// Frees the working memory that this thread keeps for its next maze.
+pub fn release_memory() {
+    NARROW.take();
+    WIDE.take();
+}

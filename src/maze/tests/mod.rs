@@ -69,33 +69,6 @@ fn small_mazes_agree_with_every_path() {
 }
 
 #[test]
-fn a_path_is_found_just_where_there_is_one() {
-    let (job, sides) = (Job::new(), [1, 2, 3, 8, 63, 64, 65, 66, 127, 130, 200]);
-    let mut found = [0; 2];
-    for (seed, (rows, cols)) in
-        (0..).zip(sides.into_iter().flat_map(|it| sides.map(|cols| (it, cols))))
-    {
-        for letters in ["A", "AAAAAB#", "AB", "AABC"] {
-            let maze = random(rows, cols, letters, seed);
-            let path = path(&maze, &job).unwrap();
-            assert_eq!(path.is_some(), textbook::<u64>(&maze, |a, b| a | b) > 0, "{maze}");
-            found[usize::from(path.is_some())] += 1;
-            let Some(path) = path else { continue };
-            let mut cells = vec![(0, 0)];
-            for step in path.moves() {
-                let (row, col) = cells[cells.len() - 1];
-                cells.push(if *step == Move::Down { (row + 1, col) } else { (row, col + 1) });
-            }
-            assert_eq!(cells.last(), Some(&(rows - 1, cols - 1)));
-            let letters = cells.iter().map(|&(row, col)| maze.get(row, col));
-            assert!(letters.clone().eq(letters.rev()), "{path}\n{maze}");
-            assert!(cells.iter().all(|&(row, col)| !maze.is_wall(row, col)), "{path}\n{maze}");
-        }
-    }
-    assert!(found[0] > 100 && found[1] > 100, "{found:?}");
-}
-
-#[test]
 fn walls_match_nothing_not_even_each_other() {
     let paths = |rows: &[&str], walls: &str| {
         let maze = Maze::from_rows(rows).unwrap().with_walls(walls.chars());

@@ -26,6 +26,11 @@ pub fn read(text: &str, is_given: bool) -> Result<Graph, ReadError> {
         let has_colon = |name: &Name| !name.is_quoted && name.text.contains(':');
         match &names[..] {
             [] => continue,
+            [only] if text.ends_with('}') && !text.contains('#') && !only.text.ends_with('}') => {
+                let cause =
+                    "data follows one name, as in a multiline adjacency list; write an edge list";
+                return Err(Fault::Malformed(cause.to_owned()).on(line));
+            }
             [only] => {
                 lone_tuple = lone_tuple.or(only.is_tuple.then_some(line));
                 is_below_number |= openers.is_empty() && only.is_number();

@@ -41,7 +41,7 @@ pub fn read(text: &str, given: Option<GraphFormat>) -> Result<Vec<Graph>, ReadEr
         GraphFormat::Edges => edges::read(text, given.is_some()),
         GraphFormat::Sized => numbered::sized(text),
         GraphFormat::Adjacency => adjacency::read(text, given.is_some()),
-        GraphFormat::Pairs => pairs::read(text),
+        GraphFormat::Pairs => pairs::read(text, given.is_some()),
         GraphFormat::Graph6 => return graph6::read(text),
         GraphFormat::Dimacs => numbered::dimacs(text),
     };

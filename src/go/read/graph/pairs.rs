@@ -1,9 +1,11 @@
 //! A list of pairs, as JSON or Python writes it.
 
+use std::collections::HashMap;
+
 use super::{Draft, data_lines};
 use crate::go::question::Graph;
 use crate::go::read::{Fault, ReadError};
-use crate::text::{self, Lines, Statement, Token, is_garbage};
+use crate::text::{self, Item, Lines, Statement, Token, is_garbage};
 
 /// How deep the tuple that names a point may be.
 const MAX_DEPTH: usize = 4;
@@ -29,7 +31,7 @@ pub fn is_proved(text: &str) -> bool {
     !is_adjacency && with_tokens(text, look).unwrap_or(false)
 }
 
-pub fn read(text: &str) -> Result<Graph, ReadError> {
+pub fn read(text: &str, is_given: bool) -> Result<Graph, ReadError> {
     with_tokens(text, |tokens| {
         let mut draft = Draft::default();
         let statement = Statement::enter(tokens)?;
@@ -49,10 +51,26 @@ pub fn read(text: &str) -> Result<Graph, ReadError> {
             }
         }
         match tokens.peek()? {
+            Token::End if !is_given && may_be_neighbours(&draft) => Err(Fault::PairsOrNeighbours),
             Token::End => Ok(draft.finish_named()),
             _ => Err(tokens.unexpected("nothing after the list of pairs").into()),
         }
     })
+}
+
+/// Whether the Kth pair may be the two neighbours of point K. For a triangle it is all one.
+fn may_be_neighbours(Draft { numbers, edges }: &Draft) -> bool {
+    let fits = |first: usize| {
+        let points: Option<Vec<u32>> =
+            (first..).take(edges.len()).map(|it| numbers.get(&it.to_string()).copied()).collect();
+        let Some(points) = points.filter(|_| numbers.len() == edges.len()) else { return false };
+        let neighbours: HashMap<u32, [u32; 2]> =
+            points.into_iter().zip(edges.iter().map(|&it| it.into())).collect();
+        neighbours.iter().all(|(point, ends)| {
+            ends.iter().all(|end| end != point && neighbours[end].contains(point))
+        })
+    };
+    edges.len() > 3 && (fits(0) || fits(1))
 }
 
 /// Runs `work` from the first line that is no comment.
@@ -97,12 +115,10 @@ fn name(tokens: &mut Tokens, depth: usize) -> Result<String, Fault> {
         }
         Token::Quoted => String::from_utf8_lossy(&tokens.string()?).into_owned(),
         Token::Word
-            if !matches!(
-                tokens.spelling(),
-                b"null" | b"None" | b"NaN" | b"nan" | b"Infinity" | b"..."
-            ) =>
+            if let Some(Item::Number(name) | Item::String(name, _)) =
+                Item::of_word(tokens.spelling(), false) =>
         {
-            String::from_utf8_lossy(tokens.spelling()).into_owned()
+            String::from_utf8_lossy(name).into_owned()
         }
         _ => return Err(tokens.unexpected("the name of a point").into()),
     };

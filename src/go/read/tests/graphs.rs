@@ -108,6 +108,7 @@ fn edges_that_only_look_odd_are_read() {
         ("12:30 12:45\n12:45 13:00", 3, 2),
         ("p q\nc p\ne c", 4, 3),
         ("a b\nb a\na a", 2, 1),
+        ("[[1, 2.0], [2, 3]]", 3, 2),
         (",a,b\n,b,c\n,d,", 4, 2),
         ("a,b # one, two\nb c\nd,", 4, 2),
         ("01 001\n001 1", 3, 2),
@@ -131,6 +132,7 @@ fn a_doubt_names_the_formats_that_settle_it() {
         ("# edges\n(1, 2)\n(2, 3)", "line 2: this may be an edge, or one point", &[2]),
         ("1 2\n2.0 3", "line 2: \"2.0\" is not written as the other numbers", &[2]),
         ("1,2\n2,NaN", "line 2: \"NaN\" is not written", &[2]),
+        ("[[1, 3], [0, 2], [1, 3], [0, 2]]", "line 1: these may be edges, or the two", &[2]),
         ("1:2 3\n2:3 4", "line 1: a colon may", &[4, 2]),
         ("Points: 3\na b", "line 2: a colon may", &[2, 2]),
     ] {
@@ -159,6 +161,7 @@ fn a_broken_graph_is_refused_with_its_line() {
         (",2\n2,3", None, "line 1: an empty cell shifts"),
         ("#N/A,2\n2,3", None, "line 1: \"#N/A\" may be no name"),
         ("id,from,to\n1,a,b", Some(Edges), "line 1: the two ends of an edge must be the first"),
+        ("a 1\nb {}\nb 0", None, "line 2: data follows one name"),
         ("a b {'weight': 2", None, "line 1: '{' is not closed"),
         ("a \"b", None, "line 1: '\"' is not closed"),
         ("(0, 0) (0, 1", None, "line 1: '(' is not closed"),

@@ -1,7 +1,7 @@
 //! Finding a letter that a maze has in both cases.
 
 use crate::maze::Maze;
-use crate::maze::read::token::{LOWER, all_within};
+use crate::text::{LOWER, all_within};
 
 /// Whether ASCII letters are all in upper case, or all in lower case, or `None` for a mixture.
 #[inline]

@@ -74,7 +74,7 @@ impl Draft {
         // A line may hold all the mazes of a file, and must not be checked again for each.
         let is_one_word = self.promised.is_none_or(|(_, cols)| row.len() == cols)
             && match self.rules.letters_only() {
-                true => token::all_letters(row),
+                true => text::all_letters(row),
                 false => !self.rules.cells_are_words() && token::is_ascii_word(row),
             };
         let (run, len) = match is_one_word {
@@ -101,7 +101,7 @@ impl Draft {
             }
             if self.rules.cells_are_words() {
                 self.push_cell(word)?;
-            } else if token::all_letters(word) {
+            } else if text::all_letters(word) {
                 self.push_ascii(word)?;
             } else {
                 self.push_characters(word)?;
@@ -139,7 +139,7 @@ impl Draft {
     /// Adds a cell for each character.
     #[inline]
     pub fn push_characters(&mut self, text: &[u8]) -> Result<(), ReadError> {
-        if token::all_printable(text) {
+        if text::all_printable(text) {
             return self.push_ascii(text);
         }
         self.make_room(text.len())?;

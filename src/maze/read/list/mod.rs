@@ -7,7 +7,6 @@
 //! | 2 | `[["AB", "BA"], ["BB", "AB"]]` | mazes of strings, or rows of words |
 //! | 3 | `[[["A"]], [["B"]]]` | mazes of rows of cells |
 
-mod item;
 mod table;
 
 use std::io::Read;

@@ -3,11 +3,10 @@
 use std::io::Read;
 
 use super::MAX_DEPTH;
-use super::item::{self, Item};
 use crate::maze::read::draft::Draft;
 use crate::maze::read::{Cells, ReadError, Rules, token};
 use crate::maze::{Maze, MazeError};
-use crate::text::{Token, Tokens, chars, several};
+use crate::text::{self, Item, Token, Tokens, chars, several};
 
 /// After so many cells of a row, it pays to look for more that are spelt alike.
 const LONG_ROW: usize = 8;
@@ -119,8 +118,21 @@ impl Table {
             while !is_closed && let [blank @ (b' ' | b'\n'), after @ ..] = rest {
                 (rest, lines) = (after, lines + u64::from(*blank == b'\n'));
             }
+            // Numbers of two digits are the commonest words, and come in runs.
+            while let (
+                Item::Number([_, _]),
+                [tens @ b'1'..=b'9', units @ b'0'..=b'9', b',', after @ ..],
+                false,
+            ) = (item, rest, is_closed)
+            {
+                self.text.extend_from_slice(&[*tens, *units]);
+                self.lens.push(2);
+                group.items += 1;
+                rest = after.strip_prefix(b" ").unwrap_or(after);
+            }
             if group.items == LONG_ROW && !is_closed && self.text.len() == before + 1 {
-                let alike = item::alike(&start[..start.len() - rest.len()], rest, &mut self.text);
+                let alike =
+                    text::take_alike(&start[..start.len() - rest.len()], rest, &mut self.text);
                 group.items += self.text.len() - before - 1;
                 rest = &rest[alike..];
             }
@@ -174,7 +186,6 @@ impl Table {
         }
         match *text {
             [byte] => self.text.push(byte),
-            [tens, units] => self.text.extend_from_slice(&[tens, units]),
             _ => self.text.extend_from_slice(text),
         }
         if text.len() > 1 {
@@ -196,7 +207,7 @@ impl Table {
     pub fn of_cells(&self, rules: Rules) -> Result<Maze, ReadError> {
         let (rows, cols) = (self.groups.len(), self.groups[0].items);
         let mut draft = Draft::new(rules, self.groups[0].line, Some((rows, cols)));
-        let is_plain = self.lens.is_empty() && token::all_printable(&self.text);
+        let is_plain = self.lens.is_empty() && text::all_printable(&self.text);
         for (row, group) in (1..).zip(&self.groups) {
             check_row(row, group.items, cols).map_err(|error| error.on_line(group.line))?;
             if group.has_long_string && rules.cells == Some(Cells::Characters) {

@@ -74,12 +74,13 @@ fn short_cuts_read_what_the_parser_does() {
         };
         let mazes = Vec::from_iter((0..12).map(|_| Vec::from_iter((0..2).map(&mut row))));
         let all = |form, gaps, between| written(&mazes, form, gaps).join(between);
-        let mut text = match random.u8(..6) {
+        let mut text = match random.u8(..7) {
             0 => format!("{}\n{}", random.u8(9..14), all("H W\nM", ["\n", ""], "\n")),
             1 => format!("[{}]", all("[[\"M\"]]", ["\"], [\"", "\", \""], ",\n")),
             2 => format!("[{}]", all("[[M]]", ["],[", ","], ",")),
             3 => all("[M]", [", ", ""], "\n"),
-            4 => all("[['M']]", ["'],['", "','"], "\r\n"),
+            4 => all("[[1M]]", ["], [2", ", 1"], "\n"),
+            5 => all("[['M']]", ["'],['", "','"], "\r\n"),
             _ => all("['M']", ["', '", ""], "\n"),
         };
         let flaw =

@@ -1,82 +1,28 @@
-//! One palindromic path.
+//! The search that cannot fail, in about the time of a count.
 //!
 //! A layer has a bit for each pair (j, k) that the walkers can reach. Only every 63rd is kept. On the
 //! way back from the middle, the pairs that can lead to a given one fill a window of 64 by 64, so
 //! the layers between two kept ones are found again at one word a row.
 
-use std::fmt::{self, Write};
 use std::ops::Range;
 
-use super::walk::Walk;
-use super::{Error, Maze};
+use super::Pair;
 use crate::Job;
-use crate::aligned::OutOfMemory;
+use crate::aligned::{OutOfMemory, zeros};
+use crate::maze::Error;
+use crate::maze::walk::Walk;
 
 const WORD: usize = u64::BITS as usize;
 const SPACING: usize = WORD - 1;
-const MAX_TABLE_BYTES: usize = 512 << 20;
 
-/// A move to a neighbouring cell.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Move {
-    /// To the next row.
-    Down,
-    /// To the next column.
-    Right,
+pub fn bytes(walk: &Walk) -> usize {
+    let layer = (walk.height + 1) * (walk.height.div_ceil(WORD) + 1) * size_of::<u64>();
+    layer.saturating_mul(walk.last_step() / SPACING + 2)
 }
 
-/// A way from the top-left cell to the bottom-right one. It displays as `D` and `R` moves.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Path(Vec<Move>);
-
-impl Path {
-    /// Its moves, in order.
-    pub fn moves(&self) -> &[Move] {
-        &self.0
-    }
-}
-
-impl fmt::Display for Path {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.iter().try_for_each(|&it| f.write_char(if it == Move::Down { 'D' } else { 'R' }))
-    }
-}
-
-/// One palindromic path, if there is any. A maze always gives the same one.
-///
-/// A maze that needs over 512 MiB of tables is refused: 6000×6000 is within the limit.
-///
-/// ```
-/// use gridcount::{Job, maze::{self, Maze}};
-///
-/// let path = maze::path(&Maze::from_rows(["ABX", "YBA"])?, &Job::new())?;
-/// assert_eq!(path.unwrap().to_string(), "RDR");
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
-pub fn path(maze: &Maze, job: &Job) -> Result<Option<Path>, Error> {
-    let walk = Walk::new(maze);
-    let layer_bytes = (walk.height + 1) * (walk.height.div_ceil(WORD) + 1) * size_of::<u64>();
-    if layer_bytes.saturating_mul(walk.last_step() / SPACING + 2) > MAX_TABLE_BYTES {
-        let limit = "too large to find a path in: the limit is 512 MiB of tables (about 6000x6000)";
-        return Err(Error::TooLarge { limit });
-    }
-    job.begin(walk.last_step() as u64 + 1);
-    let mut finder = Finder { walk, fronts: Vec::new(), masks: [0; 256] };
-    Ok(finder.search(job)?.map(|places| joined(&walk, &places)))
-}
-
-/// The places of the two walkers.
-type Pair = (usize, usize);
-
-/// The path on which the walkers are in these places, step by step.
-fn joined(walk: &Walk, places: &[Pair]) -> Path {
-    let is_upright = walk.maze.rows <= walk.maze.cols;
-    let turn = |descends: bool| if descends == is_upright { Move::Down } else { Move::Right };
-    let (j, k) = places[places.len() - 1];
-    let middle = (!walk.ends_on_one_cell()).then_some(j + k + 1 < walk.height);
-    let front = places.array_windows().map(|[from, to]| to.0 > from.0);
-    let back = places.array_windows().rev().map(|[from, to]| to.1 > from.1);
-    Path(front.chain(middle).chain(back).map(turn).collect())
+/// The places of the walkers on a palindromic path, step by step.
+pub fn search(walk: Walk, job: &Job) -> Result<Option<Vec<Pair>>, Error> {
+    Finder { walk, fronts: Vec::new(), masks: [0; 256] }.search(job)
 }
 
 /// A bit for each pair in a rectangle. Those outside the band may be stale.
@@ -90,8 +36,7 @@ struct Layer {
 
 impl Layer {
     fn new(js: Range<usize>, ks: Range<usize>) -> Result<Self, OutOfMemory> {
-        let len = (js.len() + 1) * (ks.len().div_ceil(WORD) + 1);
-        let words = bytemuck::allocation::try_zeroed_vec(len).map_err(|()| OutOfMemory(8 * len))?;
+        let words = zeros((js.len() + 1) * (ks.len().div_ceil(WORD) + 1))?;
         Ok(Self { js, ks, words })
     }
 

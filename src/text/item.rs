@@ -1,9 +1,9 @@
 //! The text that a string or a number in a list stands for.
 
-use crate::maze::read::token;
+use super::{all_letters, all_printable, count_chars};
 
 #[derive(Clone, Copy)]
-pub(super) enum Item<'a> {
+pub enum Item<'a> {
     /// With its number of characters.
     String(&'a [u8], usize),
     /// Or a truth value.
@@ -14,15 +14,15 @@ impl<'a> Item<'a> {
     /// A line end, which reading a file into a list leaves at the end of each row, is dropped.
     pub fn of_string(text: &'a [u8]) -> Self {
         let text = text.strip_suffix(b"\r\n").or(text.strip_suffix(b"\n")).unwrap_or(text);
-        Self::String(text, token::count_chars(text))
+        Self::String(text, count_chars(text))
     }
 
     /// Java prints strings without quotes. In code, a name is a variable.
     pub fn of_word(word: &'a [u8], is_code: bool) -> Option<Self> {
         match word {
             b"true" | b"false" | b"True" | b"False" => Some(Self::Number(word)),
-            b"null" | b"None" | b"undefined" | b"NaN" | b"nan" => None,
-            _ if !token::all_letters(word) => number(word).map(Self::Number),
+            b"null" | b"None" | b"undefined" | b"NaN" | b"nan" | b"Infinity" => None,
+            _ if !all_letters(word) => number(word).map(Self::Number),
             _ => (word.len() == 1 || !is_code).then_some(Self::String(word, word.len())),
         }
     }
@@ -40,7 +40,7 @@ impl<'a> Item<'a> {
             ] if open == close => Some((Self::String(std::slice::from_ref(cell), 1), rest)),
             [quote @ (b'"' | b'\''), inside @ ..] => {
                 let (string, rest) = inside.split_at(memchr::memchr2(*quote, b'\\', inside)?);
-                (rest[0] == *quote && !string.is_empty() && token::all_printable(string))
+                (rest[0] == *quote && !string.is_empty() && all_printable(string))
                     .then(|| (Self::String(string, string.len()), &rest[1..]))
             }
             [b'0'..=b'9', b',', ..] | [b'0', ..] => Some((Self::Number(&text[..1]), &text[1..])),
@@ -55,7 +55,7 @@ impl<'a> Item<'a> {
 
 /// Adds the cells at the start of `text` that are spelt as `model` is, a cell and its comma such as
 /// `"a", ` or `1,`. Gives their length.
-pub(super) fn alike(model: &[u8], text: &[u8], cells: &mut Vec<u8>) -> usize {
+pub fn take_alike(model: &[u8], text: &[u8], cells: &mut Vec<u8>) -> usize {
     let at = usize::from(!model[0].is_ascii_digit());
     let fits =
         |cell: u8| if at == 0 { cell.is_ascii_digit() } else { cell.is_ascii_alphanumeric() };
