@@ -29,7 +29,9 @@ fn add_neighbours(draft: &mut Draft, line: &str, is_given: bool) -> Result<(), F
         Some((point, rest)) => (point, names::split(without_brackets(rest))?),
         None => match names::split(line)? {
             names if names.is_empty() => return Ok(()),
-            names if names.len() > 1 && !is_given => return Err(Fault::ColonOrName),
+            names if !is_given && (names.len() > 1 || names[0].text.matches(':').count() == 1) => {
+                return Err(Fault::ColonOrName);
+            }
             mut names => {
                 names::refuse_spaced(&names, usize::MAX).map(|()| (names.remove(0), names))?
             }

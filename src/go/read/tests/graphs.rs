@@ -133,6 +133,7 @@ fn a_doubt_names_the_formats_that_settle_it() {
         ("1 2\n2.0 3", "line 2: \"2.0\" is not written as the other numbers", &[2]),
         ("1,2\n2,NaN", "line 2: \"NaN\" is not written", &[2]),
         ("[[1, 3], [0, 2], [1, 3], [0, 2]]", "line 1: these may be edges, or the two", &[2]),
+        ("a: b\nb:c", "line 2: a colon may", &[2, 1]),
         ("1:2 3\n2:3 4", "line 1: a colon may", &[4, 2]),
         ("Points: 3\na b", "line 2: a colon may", &[2, 2]),
     ] {
