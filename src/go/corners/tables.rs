@@ -24,7 +24,7 @@ pub struct Tables {
     pub runs: FxHashMap<Point, Vec<u16>>,
     /// For each side, the vector of the column at the edge of the board.
     pub first_columns: Vec<Vec<i8>>,
-    /// The most room that the turns of a centre take, with the vectors that they start from.
+    /// The most room that a strip or the turns of a centre take, with the vectors that they start from.
     pub turning_lines: usize,
 }
 
@@ -86,6 +86,8 @@ impl Tables {
                 Some(*earlier - to + from.max(to) + operators.corners[bend].lines())
             })
         });
+        let behind = turns.iter().map(|it| it.1).max().unwrap_or(0);
+        let lines = lines.chain(operators.strips.values().map(|strip| behind + strip.lines()));
         Self {
             turning_lines: lines.max().unwrap_or(0),
             operators,

@@ -230,8 +230,8 @@ fn six_scaled_residues_of_any_size_reduce_to_the_right_one() {
 
 /// Building them asserts that no prime divides a weight, that no fraction overflows and that every
 /// offset fits its word.
-fn assert_tables_fit(rows: u32, cols: u32, purpose: Purpose) {
-    let pieces = pieces(rows, cols, Quantity::All, purpose);
+fn assert_tables_fit(rows: u32, cols: u32, quantity: Quantity, purpose: Purpose) {
+    let pieces = pieces(rows, cols, quantity, purpose);
     let Pieces { arms, cut, primes, .. } = &pieces;
     let tables = Tables::new(arms, *cut, primes, Leaves::of(purpose), Simd::default());
     assert!(tables.turning_lines <= pieces.turning_lines(), "{rows}x{cols}");
@@ -243,7 +243,7 @@ fn assert_tables_fit(rows: u32, cols: u32, purpose: Purpose) {
 
 #[test]
 fn the_largest_board_keeps_to_every_bound() {
-    assert_tables_fit(21, 21, Purpose::Count);
+    assert_tables_fit(21, 21, Quantity::All, Purpose::Count);
     assert!(Cut::new(Board::new(21, 22).unwrap(), Quantity::All).is_none());
 }
 
@@ -251,7 +251,10 @@ fn the_largest_board_keeps_to_every_bound() {
 #[ignore = "it builds the tables of every board"]
 fn every_board_keeps_to_every_bound() {
     for (rows, cols) in (1..=21).flat_map(|cols| [(cols, cols), (cols.max(2) - 1, cols)]) {
-        assert_tables_fit(rows, cols, Purpose::Count);
-        assert_tables_fit(rows, cols, Purpose::Check);
+        let turns = TURNS.into_iter().filter(|_| rows == cols && rows % 2 == 1);
+        for quantity in turns.chain([Quantity::All]) {
+            assert_tables_fit(rows, cols, quantity, Purpose::Count);
+            assert_tables_fit(rows, cols, quantity, Purpose::Check);
+        }
     }
 }
