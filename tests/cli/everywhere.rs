@@ -162,7 +162,8 @@ mod in_a_shell {
     #[test]
     fn absurd_input_is_refused_within_a_gigabyte() {
         for (command, status, cause) in [
-            ("go 15", 1, "needs"),
+            ("go 15 --method sweep", 1, "needs"),
+            ("go 21", 1, "needs"),
             ("go 21x1000000", 1, "needs"),
             ("go 1000000", 1, "too wide"),
             ("go 21x1000000 --checkpoint unused", 1, "needs"),
