@@ -14,6 +14,8 @@ use crate::go::Error;
 
 /// The search may weigh one move for this many states of the best order so far.
 const STATES_PER_MOVE: f64 = 1000.0;
+/// If a whole breadth has found nothing better, as on a plain grid, the next may weigh this share.
+const SHARE_WITHOUT_GAIN: f64 = 0.25;
 /// It never weighs more than this many moves, and this many for each point.
 const MOST_MOVES: u64 = 2_000_000;
 const MOVES_PER_POINT: u64 = 50;
@@ -114,10 +116,13 @@ fn cheapest_order(network: &Network, shunned: &[u32], job: &Job) -> Result<Vec<u
     // A search that runs out of effort gives nothing, so each is judged by the one before.
     let (mut spent, mut per_beginning) = (0, network.len() as u64);
     let breadths = std::iter::successors(Some(1), |breadth| Some(4 * breadth));
+    let mut before = f64::INFINITY;
     'search: for breadth in breadths.take_while(|it| it * network.len() <= LONGEST_TRAIL) {
+        let share = if best.states < before { 1.0 } else { SHARE_WITHOUT_GAIN };
+        before = best.states;
         for &start in &starts {
             job.check()?;
-            let allowed = most.min((best.states / STATES_PER_MOVE) as u64);
+            let allowed = most.min((share * best.states / STATES_PER_MOVE) as u64);
             if allowed < spent + breadth as u64 * per_beginning {
                 break 'search;
             }
