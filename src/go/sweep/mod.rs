@@ -70,3 +70,12 @@ impl<'a> Engine<'a> {
         cluster.agree(build())
     }
 }
+
+impl Drop for Engine<'_> {
+    fn drop(&mut self) {
+        if let Some(vector) = &mut self.resident {
+            let lines = vector.slab(tables::Side::Left).lines;
+            self.threads.run(|| vector::discard(lines));
+        }
+    }
+}

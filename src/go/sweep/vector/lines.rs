@@ -33,3 +33,25 @@ pub fn bring_in(fresh: &mut [Line], job: &Job) {
         chunk.iter_mut().step_by(PAGE_LINES).for_each(bytemuck::write_zeroes);
     });
 }
+
+/// Gives back the pages of a large buffer that is done with, side by side. At the end of a count
+/// one thread would do that for all, which on 64 cores takes a fifth of the time.
+#[allow(unsafe_code, reason = "no safe call discards pages")]
+#[allow(unused_variables, reason = "other systems keep the pages until they are freed")]
+pub fn discard(lines: &mut [Line]) {
+    #[cfg(target_os = "linux")]
+    if lines.len() >= HUGE_PAGE_LINES / 4 {
+        use rustix::mm::{Advice, madvise};
+        // The kernel would round a length up to a page, of which none is larger than this.
+        let page = 64 * PAGE_LINES;
+        let first = lines.as_ptr().align_offset(page * CACHE_LINE);
+        let Some(lines) = lines.get_mut(first..) else { return };
+        let whole = lines.len() - lines.len() % page;
+        lines[..whole].par_chunks_mut(4 * HUGE_PAGE_LINES).for_each(|pages| {
+            // SAFETY: these are whole pages, borrowed mutably, and the zeros that they become are lines.
+            let _ = unsafe {
+                madvise(pages.as_mut_ptr().cast(), size_of_val(pages), Advice::LinuxDontNeed)
+            };
+        });
+    }
+}

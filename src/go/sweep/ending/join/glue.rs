@@ -22,7 +22,7 @@ use super::signs::Signs;
 use super::single::Single;
 use crate::Job;
 use crate::go::sweep::arithmetic::{Arithmetic, Lanes, Numbers, with_lanes};
-use crate::go::sweep::vector::Line;
+use crate::go::sweep::vector::{Line, discard};
 
 /// Columns (digits, or further pairs) that share each look-up of a sign.
 const COLUMNS: usize = 4;
@@ -87,7 +87,8 @@ impl Gluer {
         }
     }
 
-    pub fn total(&self) -> IBig {
+    pub fn finish(mut self) -> IBig {
+        [&mut self.x, &mut self.y, &mut self.glued].into_iter().for_each(|it| discard(it));
         let total = |(&bits, digits): (&usize, &Vec<[i128; 2]>)| {
             digits.iter().rev().fold(IBig::ZERO, |total, &[low, high]| {
                 (total << bits) + (IBig::from(high) << 64) + low

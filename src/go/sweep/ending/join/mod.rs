@@ -105,8 +105,7 @@ impl Join {
             let pairs = meeting.weight * meeting.colourings[0] * meeting.colourings[1];
             job.advance((joining.units * pairs as f64 / colourings.powi(2)) as u64);
         });
-        // Their buffers are freed side by side too.
-        gluers.into_par_iter().map(|gluer| gluer.total()).sum()
+        gluers.into_par_iter().map(Gluer::finish).sum()
     }
 
     fn meet<'a>(&self, joining: &Joining, meeting: &Meeting<'a>, gluer: &mut Gluer) {
