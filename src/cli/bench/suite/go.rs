@@ -21,10 +21,9 @@ pub const ALL: &[Benchmark] = &[
     full("go/12x12", || sweep(12, 12, None)),
     full("go/12x12-residue", || sweep(12, 12, Some(SMALL_PRIME))),
     full("go/9x100", || sweep(9, 100, None)),
-    quick("go/corners-10x10", || corners(10, 10, None)),
-    full("go/corners-12x13", || corners(12, 13, None)),
-    full("go/corners-13x13", || corners(13, 13, None)),
-    full("go/corners-13x13-residue", || corners(13, 13, Some(SMALL_PRIME))),
+    quick("go/corners-8x8", || corners(8, 8)),
+    full("go/corners-11x12", || corners(11, 12)),
+    full("go/corners-12x12", || corners(12, 12)),
     quick("go/liberties-8x8", || liberties(8, false)),
     full("go/liberties-9x9", || liberties(9, false)),
     full("go/stones-7x7", || liberties(7, true)),
@@ -66,9 +65,9 @@ fn sweep(rows: u32, cols: u32, modulus: Option<Modulus>) -> Outcome<Workload> {
     })
 }
 
-fn corners(rows: u32, cols: u32, modulus: Option<Modulus>) -> Outcome<Workload> {
+fn corners(rows: u32, cols: u32) -> Outcome<Workload> {
     let board = Board::new(rows, cols)?;
-    let timed = modulus.into_iter().fold(by(Method::Corners), Options::modulus);
+    let timed = by(Method::Corners);
     let swept = by(Method::Sweep).modulus(SMALL_PRIME);
     Ok(Workload {
         size: (f64::from(rows * cols), "points"),

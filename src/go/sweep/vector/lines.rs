@@ -35,7 +35,7 @@ pub fn bring_in(fresh: &mut [Line], job: &Job) {
 }
 
 /// Gives back the pages of a large buffer that is done with, side by side. At the end of a count
-/// one thread would do that for all, which on 64 cores takes a fifth of the time.
+/// one thread would do that for all, while the other cores wait.
 #[allow(unsafe_code, reason = "no safe call discards pages")]
 #[allow(unused_variables, reason = "other systems keep the pages until they are freed")]
 pub fn discard(lines: &mut [Line]) {
