@@ -14,7 +14,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// The width, from 1 to 9. Each point more takes about a hundred times as long
+    /// The width, from 1 to 9. Each point more takes about thirty times as long
     #[arg(value_name = "W", value_parser = parse::positive::<u32>, allow_negative_numbers = true)]
     width: u32,
 }

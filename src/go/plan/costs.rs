@@ -24,7 +24,7 @@ pub const SECONDS_PER_DISK_BYTE: f64 = 1.2e-9;
 /// A product of two machine words.
 const SECONDS_PER_PRODUCT: f64 = 0.8e-9;
 /// A step of a corner's program.
-const SECONDS_PER_CORNER_STEP: f64 = 8.5e-9;
+const SECONDS_PER_CORNER_STEP: f64 = 9.5e-9;
 /// To build those programs at the narrowest width below. It grows with about this power of the width.
 const SECONDS_OF_CORNER_TABLES: f64 = 0.3;
 const CORNER_TABLES_POWER: i32 = 4;
@@ -43,7 +43,7 @@ const SERIAL_PLACING: f64 = 0.04;
 pub const NEGLIGIBLE_SECONDS: f64 = 1e-3;
 
 /// The program itself, with what its allocator keeps to hand.
-pub const PROCESS_BYTES: u64 = 14 << 20;
+const PROCESS_BYTES: u64 = 14 << 20;
 /// Each thread that places points.
 const PLACING_THREAD_BYTES: u64 = 2 << 20;
 /// A thread that powers, with the transforms of its longest product.
@@ -55,8 +55,8 @@ const STATES_OVER_FORECAST: f64 = 0.5;
 /// What a point and an edge take at most, from the caller's lists to a finished itinerary.
 pub const POINT_BYTES: u64 = 400;
 pub const EDGE_BYTES: u64 = 64;
-/// What an MPI library takes, where that cannot be measured.
-pub const MPI_BYTES: u64 = 8 << 20;
+/// What an MPI library takes, unless it is measured to take more. Open MPI takes 11 MiB on one machine.
+pub const MPI_BYTES: u64 = 14 << 20;
 
 /// Work of which a trial can tell the speed.
 #[derive(Clone, Copy, Debug, PartialEq)]

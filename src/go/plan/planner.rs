@@ -115,6 +115,9 @@ impl<'a> Planner<'a> {
         }
         if is_last_resort || self.shelf.has_work(&self.placing_stem(goal)) {
             offers.push(self.placing(goal)?.into());
+        } else if goal.symmetry.motion == Motion::QuarterTurn && self.subject.part.is_none() {
+            // A quarter of a board may be placed before the corners have built their programs.
+            offers.extend(self.placing(goal).map(Offer::from));
         }
 
         // The work that is nearest its end is worth most. The manifest settles a tie.

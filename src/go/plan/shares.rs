@@ -7,7 +7,7 @@ use std::sync::Arc;
 use dashu_int::ops::{BitTest, UnsignedAbs};
 use dashu_int::{IBig, Sign};
 
-use super::costs::{Cost, NARROWEST_CORNERED, PROCESS_BYTES};
+use super::costs::{Cost, NARROWEST_CORNERED};
 use super::planner::{Offer, Planner};
 use super::task::{Goal, Way, Work};
 use crate::Count;
@@ -53,7 +53,7 @@ impl<'a> Planner<'a> {
         if of > MAX_PARTS {
             return Err(Error::InvalidOptions("corners divide into at most 100000 parts"));
         }
-        let kept = PROCESS_BYTES + self.kept();
+        let kept = self.kept();
         let budget = self.resources.budget.saturating_sub(kept);
         let lists = (1..).zip(deal(&pieces, 0..pieces.len() as u32, of));
         let task = |(number, list): (usize, Vec<u32>)| {
