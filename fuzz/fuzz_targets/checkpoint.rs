@@ -20,8 +20,8 @@ struct Case {
     expected: Vec<Count>,
 }
 
-/// The tests' folders of each format: snapshots, results, a table and a vector on disk.
-static CASES: LazyLock<[Case; 7]> = LazyLock::new(|| {
+/// The tests' folders of each format: each method's snapshots, results, parts, a table and a vector on disk.
+static CASES: LazyLock<[Case; 11]> = LazyLock::new(|| {
     [
         ("format-1/exact", 5, 20..=20, 0),
         ("format-1/parts", 6, 10..=10, 0),
@@ -29,6 +29,10 @@ static CASES: LazyLock<[Case; 7]> = LazyLock::new(|| {
         ("format-3/modulus-15-bits", 7, 8..=8, 32003),
         ("format-3/table", 5, 5..=10, 0),
         ("format-3/parts", 6, 10..=10, 0),
+        ("format-3/liberties", 4, 15..=15, 0),
+        ("format-3/powering", 2, 3000..=3000, 1_000_000_007),
+        ("format-3/corners", 7, 7..=7, 0),
+        ("format-3/corner-parts", 6, 6..=6, 0),
         ("format-3/disk-in-mid-join", 5, 7..=7, 32003),
     ]
     .map(|(name, rows, cols, modulus)| {
@@ -83,7 +87,13 @@ fuzz_target!(|input: (u8, [Damage; 5])| {
     let options = options.clone().checkpoint(Checkpoint::new(folder.path())).scratch(folder.path());
     match counts(table, &options) {
         Ok(counts) => assert_eq!(&counts, expected),
-        Err(Error::ForeignCheckpoint { .. } | Error::NewerCheckpoint { .. }) => {
+        Err(
+            Error::ForeignCheckpoint { .. }
+            | Error::NewerCheckpoint { .. }
+            | Error::UnreleasedCheckpoint { .. }
+            | Error::BadPart { .. }
+            | Error::MissingParts { .. },
+        ) => {
             assert!(read(folder.path()) == before);
         }
         Err(error) => panic!("{error}"),

@@ -48,3 +48,17 @@ pub fn shell(script: &str) -> Run {
     let path = format!("{}:{}", folder.display(), std::env::var("PATH").unwrap_or_default());
     run(assert_cmd::Command::new("sh").args(["-c", script]).env("PATH", path))
 }
+
+/// A child inherits the signals that are ignored, as they are under `nohup` or `&`, but no handlers.
+#[cfg(unix)]
+pub fn let_children_hear_signals() {
+    use signal_hook::consts::{SIGHUP, SIGINT};
+    static ONCE: std::sync::Once = std::sync::Once::new();
+    ONCE.call_once(|| {
+        for signal in [SIGINT, SIGHUP] {
+            let was_ignored = shell(&format!("kill -{signal} $$")).status.is_some();
+            let is_fatal = std::sync::Arc::new((!was_ignored).into());
+            signal_hook::flag::register_conditional_default(signal, is_fatal).unwrap();
+        }
+    });
+}

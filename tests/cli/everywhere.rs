@@ -117,10 +117,11 @@ mod in_a_shell {
     use std::process::{Command, Stdio};
 
     use super::*;
-    use crate::common::shell;
+    use crate::common::{let_children_hear_signals, shell};
 
     #[test]
     fn progress_is_reported_and_ctrl_c_ends_the_run() {
+        let_children_hear_signals();
         let mut endless = Command::new(BINARY);
         endless.args(["go", "4x1000000", "--progress", "-t", "1"]).stderr(Stdio::piped());
         let mut child = endless.spawn().unwrap();
@@ -133,6 +134,7 @@ mod in_a_shell {
 
     #[test]
     fn at_a_terminal_ctrl_c_ends_the_run_by_the_signal_after_saving() {
+        let_children_hear_signals();
         for option in ["", "--checkpoint ."] {
             let folder = tempfile::tempdir().unwrap();
             let terminal = std::fs::File::options().write(true).open("/dev/ptmx").unwrap();

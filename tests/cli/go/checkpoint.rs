@@ -26,6 +26,7 @@ fn finish(folder: &TempDir, options: &str) -> Run {
 }
 
 pub fn start(args: &str) -> Child {
+    crate::common::let_children_hear_signals();
     let mut command = Command::new(BINARY);
     command
         .args(args.split_whitespace())

@@ -85,6 +85,21 @@ fn snapshots_and_vectors_of_format_3_are_used() {
 }
 
 #[test]
+fn the_other_methods_go_on_from_their_files() {
+    for (fixture, board, note) in [
+        ("format-3/liberties", "4x15", "resuming from"),
+        ("format-3/powering", "2x3000 --modulus 1e9+7", "resuming from"),
+        ("format-3/corners", "7", "resuming from"),
+        ("format-3/corner-parts", "6 --memory 1K", ""),
+    ] {
+        let copy = copy_of(fixture);
+        let run = go(&format!("{board} --checkpoint {}", copy.path().display()));
+        assert_eq!(run.stdout, stdout(&format!("go {}", board.trim_end_matches("--memory 1K"))));
+        assert!(run.stderr.contains(note) && !run.stderr.contains("warning"), "{}", run.stderr);
+    }
+}
+
+#[test]
 fn results_and_snapshots_that_go_into_a_check_are_used() {
     for (fixture, board, ending, cause) in [
         ("format-1/parts", "6x10", ".result", "the spare"),

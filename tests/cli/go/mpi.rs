@@ -114,7 +114,7 @@ fn an_error_ends_the_job_with_one_message() {
 #[test]
 fn a_job_whose_rank_was_killed_resumes() {
     let folder = tempfile::tempdir().unwrap();
-    let args = format!("5x700 -t 1 --checkpoint {}", folder.path().display());
+    let args = format!("5x200 -t 1 --checkpoint {}", folder.path().display());
     let mut launch =
         mpirun(&format!("{SHARED_MEMORY} -n 3 {BINARY} go {args} --mpi --checkpoint-every 0s"));
     let mut launcher = launch.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
@@ -132,7 +132,7 @@ fn a_job_whose_rank_was_killed_resumes() {
 
     let resumed = job(3, SHARED_MEMORY, &args);
     assert!(resumed.stderr.contains("resuming from"), "{}", resumed.stderr);
-    assert_eq!(resumed.stdout, stdout("go 5x700"));
+    assert_eq!(resumed.stdout, stdout("go 5x200"));
 }
 
 #[test]
