@@ -13,7 +13,7 @@ use super::cut::Purpose;
 use super::height::Ratio;
 use super::kernel::Kernel;
 use super::lanes::Primes;
-use super::operators::{Corner, Direction, Operators, Strip};
+use super::operators::{Corner, Direction, Operators, Split, Strip};
 use super::program::{Fetch, Program, Ratios, Space};
 use super::trace::{self, Bend, Fork, Outlet, TailCall, Window};
 
@@ -88,7 +88,8 @@ pub fn operators(
             from += arms.lines(&bend.from);
         }
         let [before, after] = around(large).map(|key| strips[&key].clone());
-        let corner = Corner::Split { before, inner, after, outlets: (start, start + from) };
+        let lines = (start + from.max(arms.lines(&large.0.from))).max(arms.lines(&large.0.to));
+        let corner = Corner::Split(Split { before, inner, after, start, lines });
         corners.insert(large.0.clone(), Arc::new(corner));
     }
     Operators {

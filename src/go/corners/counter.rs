@@ -38,9 +38,9 @@ impl<'a> Counter<'a> {
     ) -> Result<Self, Error> {
         let tables = Tables::new(&pieces.arms, pieces.cut, &pieces.primes, leaves, job.simd());
         let kept = pieces.kept(threads, budget);
-        assert!(tables.turning_lines <= pieces.turning_lines());
-        let stacks =
-            (0..threads.clamp(1, pieces.len())).map(|_| Aligned::zeroed(pieces.stack_lines(kept)));
+        let unplanned = tables.turning_lines.saturating_sub(pieces.turning_lines());
+        let stacks = (0..threads.clamp(1, pieces.len()))
+            .map(|_| Aligned::zeroed(pieces.stack_lines(kept) + unplanned));
         Ok(Self { pieces, tables, kept, stacks: stacks.collect::<Result<_, _>>()? })
     }
 

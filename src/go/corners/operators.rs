@@ -34,14 +34,17 @@ pub enum Strip {
 
 pub enum Corner {
     Leaf(Program),
-    Split {
-        before: Arc<Strip>,
-        /// Each reads from its own outlet, and writes further back, where earlier ones have read.
-        inner: Vec<(Arc<Corner>, usize, usize)>,
-        after: Arc<Strip>,
-        /// Where the outlets start, and where they end.
-        outlets: (usize, usize),
-    },
+    Split(Split),
+}
+
+pub struct Split {
+    pub before: Arc<Strip>,
+    /// Each reads from its own outlet, and writes further back, where earlier ones have read.
+    pub inner: Vec<(Arc<Corner>, usize, usize)>,
+    pub after: Arc<Strip>,
+    /// Where the outlets start, in lines that have room for the corner's input and output too.
+    pub start: usize,
+    pub lines: usize,
 }
 
 pub struct Operators {
@@ -71,25 +74,38 @@ impl Operators {
         }
     }
 
-    /// The same.
-    pub fn corner(&self, bend: &Bend, vector: &mut [Line], space: Workspace) {
-        self.run_corner(&self.corners[bend], None, vector, space);
+    /// Works in `lines` alone. The input is at the corner's [`start`](Corner::start), and the
+    /// output is at the front.
+    pub fn corner(&self, bend: &Bend, Workspace { slots, lines }: Workspace) {
+        let corner = &self.corners[bend];
+        let (own, lines) = lines.split_at_mut(corner.own_lines());
+        match &**corner {
+            Corner::Leaf(leaf) => self.run(leaf, None, own, Workspace { slots, lines }),
+            Corner::Split(split) => {
+                self.run_split(split, None, own, Workspace { slots, lines });
+                self.run_strip(&split.after, None, own, Workspace { slots, lines });
+            }
+        }
     }
 
-    fn run_corner(&self, corner: &Corner, input: Input, output: &mut [Line], space: Workspace) {
+    fn run_corner(&self, corner: &Corner, input: &[Line], output: &mut [Line], space: Workspace) {
         match corner {
-            Corner::Leaf(leaf) => self.run(leaf, input, output, space),
-            Corner::Split { before, inner, after, outlets: (start, end) } => {
-                let (slots, (own, lines)) = (space.slots, space.lines.split_at_mut(*end));
-                let input = input.unwrap_or(output);
-                self.run_strip(before, Some(input), &mut own[*start..], Workspace { slots, lines });
-                for (corner, from, to) in inner {
-                    let (earlier, later) = own.split_at_mut(start + from);
-                    let space = Workspace { slots, lines };
-                    self.run_corner(corner, Some(later), &mut earlier[*to..], space);
-                }
-                self.run_strip(after, Some(own), output, Workspace { slots, lines });
+            Corner::Leaf(leaf) => self.run(leaf, Some(input), output, space),
+            Corner::Split(split) => {
+                let (slots, (own, lines)) = (space.slots, space.lines.split_at_mut(split.lines));
+                self.run_split(split, Some(input), own, Workspace { slots, lines });
+                self.run_strip(&split.after, Some(own), output, Workspace { slots, lines });
             }
+        }
+    }
+
+    /// All but the last strip.
+    fn run_split(&self, split: &Split, input: Input, own: &mut [Line], space: Workspace) {
+        let Workspace { slots, lines } = space;
+        self.run_strip(&split.before, input, &mut own[split.start..], Workspace { slots, lines });
+        for (corner, from, to) in &split.inner {
+            let (earlier, later) = own.split_at_mut(split.start + from);
+            self.run_corner(corner, later, &mut earlier[*to..], Workspace { slots, lines });
         }
     }
 
@@ -137,14 +153,26 @@ impl Strip {
 }
 
 impl Corner {
+    pub fn start(&self) -> usize {
+        if let Self::Split(split) = self { split.start } else { 0 }
+    }
+
+    fn own_lines(&self) -> usize {
+        match self {
+            Self::Leaf(leaf) => leaf.reach(Space::Input).max(leaf.reach(Space::Output)),
+            Self::Split(split) => split.lines,
+        }
+    }
+
     /// The workspace that it takes.
     pub fn lines(&self) -> usize {
-        match self {
+        let within = match self {
             Self::Leaf(leaf) => leaf.reach(Space::Input),
-            Self::Split { before, inner, after, outlets } => {
-                let within = inner.iter().map(|it| it.0.lines());
-                outlets.1 + within.fold(before.lines().max(after.lines()), usize::max)
-            }
-        }
+            Self::Split(Split { before, inner, after, .. }) => inner
+                .iter()
+                .map(|it| it.0.lines())
+                .fold(before.lines().max(after.lines()), usize::max),
+        };
+        self.own_lines() + within
     }
 }

@@ -161,11 +161,7 @@ impl Pieces {
 
     /// Room for what lies within strips and turns.
     fn working_lines(&self) -> usize {
-        let tenths = match self.cut.sides {
-            Sides::Square | Sides::Mirrored => 39,
-            Sides::Uneven => 36,
-            Sides::HalfTurn { .. } | Sides::QuarterTurn { .. } => 20,
-        };
+        let tenths = if self.cut.turns_corners() { 33 } else { 20 };
         self.widest() * tenths / 10 + 1024
     }
 

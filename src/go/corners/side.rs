@@ -176,15 +176,10 @@ impl<'a> Mover<'a> {
         stack: &mut Stack<'s>,
     ) -> Vectors<'s> {
         let turned = turn.0.iter().map(|(pinning, bend)| {
-            let [from, to] = [&bend.from, &bend.to].map(|fan| self.arms.lines(fan));
-            let (vector, within) = stack.0.split_at_mut(from.max(to));
-            self.pin(&bend.from, std::slice::from_ref(pinning), behind, vector);
-            self.operators.corner(
-                bend,
-                vector,
-                Workspace { slots: &mut self.slots, lines: within },
-            );
-            (bend.to.clone(), &*stack.take(to))
+            let input = &mut stack.0[self.operators.corners[bend].start()..];
+            self.pin(&bend.from, std::slice::from_ref(pinning), behind, input);
+            self.operators.corner(bend, Workspace { slots: &mut self.slots, lines: stack.0 });
+            (bend.to.clone(), &*stack.take(self.arms.lines(&bend.to)))
         });
         Vectors(turned.collect())
     }

@@ -81,9 +81,9 @@ impl Tables {
         };
         let lines = turns.iter().flat_map(|(turns, behind)| {
             turns.iter().flat_map(|turn| &turn.0).scan(*behind, |earlier, (_, bend)| {
-                let [from, to] = [&bend.from, &bend.to].map(|fan| arms.lines(fan));
-                *earlier += to;
-                Some(*earlier - to + from.max(to) + operators.corners[bend].lines())
+                let lines = *earlier + operators.corners[bend].lines();
+                *earlier += arms.lines(&bend.to);
+                Some(lines)
             })
         });
         let behind = turns.iter().map(|it| it.1).max().unwrap_or(0);
