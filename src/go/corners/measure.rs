@@ -22,6 +22,8 @@ use rustc_hash::FxHashMap;
 use super::arms::Arms;
 use super::height::{Height, Link, Point, Ratio};
 
+/// Neighbours' weights nearly cancel, so the terms of an arm's measure stay below 2^30. A centre and
+/// one more step add at most 2^24, and the rest of a line is multiplied in as a big number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Measure {
     pub weight: Ratio,

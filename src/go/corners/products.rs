@@ -83,11 +83,11 @@ impl Basis {
             ys.iter().zip(self.primes.all()).map(|(&y, &p)| y as f64 / p as f64).sum();
         ys.push(multiple.round() as i64);
         let number = self.columns.iter().zip(ys).map(|(column, y)| column * y).sum();
-        Ok(self.checked(number, of_spare)? / exact(scale))
+        Ok(self.checked(number, of_spare.into())? / exact(scale))
     }
 
     /// With a spare alone, the result is right only modulo that.
-    fn checked(&self, number: IBig, of_spare: i64) -> Result<RBig, Error> {
+    fn checked(&self, number: IBig, of_spare: i128) -> Result<RBig, Error> {
         if self.primes.main().is_empty() {
             return Ok(of_spare.into());
         }
@@ -106,7 +106,7 @@ struct Bin {
     waiting: Vec<i16>,
     count: usize,
     /// The dot product of each pair of columns, and last that of the spares.
-    dots: Vec<i64>,
+    dots: Vec<i128>,
 }
 
 /// The bins of one thread, for squares or for products of two numbers.
@@ -134,7 +134,7 @@ impl<'a> Products<'a> {
 
     /// About the memory that it has taken.
     pub fn bytes(&self) -> usize {
-        let bin = self.bins.first().map_or(0, |bin| 2 * bin.waiting.len() + 8 * bin.dots.len());
+        let bin = self.bins.first().map_or(0, |bin| 2 * bin.waiting.len() + 16 * bin.dots.len());
         self.bins.len() * (bin + 256) + self.routes.len() * 4 * self.classes.len()
     }
 
@@ -288,11 +288,11 @@ fn find_multiples<S: Simd>(simd: S, columns: &mut [[i16; BATCH]], primes: &[i64]
 }
 
 #[inline(always)]
-fn dot<S: Simd>(simd: S, x: &[i16; BATCH], y: &[i16; BATCH]) -> i64 {
+fn dot<S: Simd>(simd: S, x: &[i16; BATCH], y: &[i16; BATCH]) -> i128 {
     let mut sums = S::u32s::splat(simd, 0);
     for (x, y) in x.chunks_exact(S::i16s::LEN).zip(y.chunks_exact(S::i16s::LEN)) {
         sums = add_products::<S>(sums, S::i16s::from_slice(simd, x), S::i16s::from_slice(simd, y));
     }
     let (low, high) = sums.bitcast::<S::i32s>().widen();
-    (low + high).reduce_sum()
+    (low + high).reduce_sum().into()
 }

@@ -7,7 +7,7 @@ use super::cut::Cut;
 use super::height::{Point, Ratio};
 use super::kernel::Kernel;
 use super::lanes::{LANES, Line, Primes, REDUCED};
-use super::measure::{self, Measure};
+use super::measure::{self, Classes, Measure};
 use super::tables::Tables;
 use super::{Counter, Pieces, Purpose, Quantity, Sums, plain};
 use crate::go::{self, Board, Error, Method, Options};
@@ -244,6 +244,16 @@ fn assert_tables_fit(rows: u32, cols: u32, quantity: Quantity, purpose: Purpose)
 #[test]
 fn the_largest_board_keeps_to_every_bound() {
     assert_tables_fit(21, 21, Quantity::All, Purpose::Count);
+    let arms = Arms::up_to(11);
+    let size = |it: Measure| {
+        [it.weight, it.scale].map(|it| it.numer().abs().max(*it.denom())).into_iter().max().unwrap()
+    };
+    assert!(Classes::of(&arms, 11).measures.into_iter().all(|it| size(it) < 1 << 30));
+    for centre in arms.starts(11) {
+        let steps =
+            arms.branches(11, centre).iter().map(|it| Measure::of_step(centre, it.link, it.point));
+        assert!(steps.map(size).max().unwrap() * size(Measure::of_centre(centre)) < 1 << 24);
+    }
     assert!(Cut::new(Board::new(21, 22).unwrap(), Quantity::All).is_none());
 }
 
