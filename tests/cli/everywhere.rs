@@ -170,7 +170,7 @@ mod in_a_shell {
             ("go 1000000", 1, "too wide"),
             ("go 21x1000000 --checkpoint unused", 1, "needs"),
             ("go table 1..1e6", 1, "too wide"),
-            ("go estimate 19 --largest 17", 1, "needs"),
+            ("go estimate 21 --largest 20", 1, "needs"),
             ("go 3 --checkpoint /dev/null/folder", 1, "cannot"),
             ("maze /dev/zero", 2, "/dev/zero"),
             ("maze < /", 2, "directory"),
