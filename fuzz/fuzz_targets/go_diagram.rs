@@ -2,6 +2,8 @@
 //! it is saved.
 #![no_main]
 
+mod spelling;
+
 use gridcount::go::Positions;
 use libfuzzer_sys::fuzz_target;
 
@@ -16,15 +18,8 @@ fn read(bytes: &[u8]) -> Result<(u64, String), String> {
 
 fuzz_target!(|data: &[u8]| {
     let _ = read(data);
-    let pieces: Vec<_> = PIECES.split('/').collect();
-    let piece = |&byte: &u8| match byte {
-        b'\r' => "\n".to_owned(),
-        0..128 => char::from(byte).to_string(),
-        _ => pieces[usize::from(byte) % pieces.len()].to_owned(),
-    };
-    let text: String = data.iter().map(piece).collect();
-    let marked = format!("\u{feff}{}", text.replace('\n', "\r\n"));
-    let utf16: Vec<u8> = marked.encode_utf16().flat_map(u16::to_be_bytes).collect();
+    let text = spelling::spell(data, PIECES.split('/'));
+    let utf16 = spelling::as_utf16(&text, u16::to_be_bytes);
     let found = read(text.as_bytes());
     assert_eq!(read(&utf16), found);
 

@@ -2,6 +2,8 @@
 //! is what some format gives, and the order and repeats of an edge list mean nothing.
 #![no_main]
 
+mod spelling;
+
 use gridcount::go::{self, GraphFormat};
 use libfuzzer_sys::fuzz_target;
 
@@ -25,15 +27,8 @@ fn read(bytes: &[u8], format: Option<GraphFormat>) -> Result<String, String> {
 
 fuzz_target!(|data: &[u8]| {
     let _ = read(data, None);
-    let pieces: Vec<_> = PIECES.split('|').collect();
-    let piece = |&byte: &u8| match byte {
-        b'\r' => "\n".to_owned(),
-        0..128 => char::from(byte).to_string(),
-        _ => pieces[usize::from(byte) % pieces.len()].to_owned(),
-    };
-    let text: String = data.iter().map(piece).collect();
-    let marked = format!("\u{feff}{}", text.replace('\n', "\r\n"));
-    let utf16: Vec<u8> = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let text = spelling::spell(data, PIECES.split('|'));
+    let utf16 = spelling::as_utf16(&text, u16::to_le_bytes);
     let (found, given) = (read(text.as_bytes(), None), FORMATS.map(|it| read(&utf16, Some(it))));
     assert_eq!(read(&utf16, None), found);
     assert!(found.is_err() || given.contains(&found));
