@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::Path;
 
+use dashu_int::UBig;
 use serde_json::Value;
 use tempfile::tempdir;
 
@@ -43,6 +44,15 @@ fn a_report_has_the_residues_of_parts_and_the_manual_combines_them() {
     assert_ne!(recheck(&path).status, Some(0));
 }
 
+/// A square's count up to symmetry alone, from the terms of its count up to colour too.
+fn mean_without_swaps(terms: &[Value]) -> UBig {
+    let weighed = |term: &Value| {
+        term["count"].as_str().unwrap().parse::<UBig>().unwrap() * term["alike"].as_u64().unwrap()
+    };
+    let unswapped = terms.iter().filter(|it| !it["symmetry"].to_string().contains("swapped"));
+    unswapped.map(weighed).sum::<UBig>() / 8u8
+}
+
 #[test]
 fn the_values_on_the_results_page_are_those_of_its_reports() {
     let page: String = RESULTS_PAGE.split_whitespace().collect();
@@ -54,7 +64,15 @@ fn the_values_on_the_results_page_are_those_of_its_reports() {
         let report: Value = serde_json::from_str(&fs::read_to_string(&path).unwrap()).unwrap();
         let last = report["results"].as_array().unwrap().last().unwrap();
         let count = last["count"].as_str().unwrap();
-        let quoted = format!("L({},{})={count}", last["rows"], last["cols"]);
+        let (rows, cols) = (&last["rows"], &last["cols"]);
+        let quoted = match last["terms"].as_array() {
+            None if published::LARGE_SQUARES.contains(&count) => continue,
+            None => format!("L({rows},{cols})={count}"),
+            Some(terms) => format!(
+                "{rows}×{cols}uptosymmetry={}{rows}×{cols}uptosymmetryandcolour={count}",
+                mean_without_swaps(terms)
+            ),
+        };
         assert!(page.contains(&quoted), "{quoted}");
     }
 }
