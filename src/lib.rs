@@ -18,8 +18,9 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! Every count runs in the caller's rayon pool, prints nothing, and returns a [`Count`] or a typed
-//! error. Another thread can watch it and cancel it through its [`Job`]:
+//! Every count runs in the rayon pool that it is called in. Outside any, Go starts threads of its
+//! own, and the others use the global pool. A count prints nothing, and returns a [`Count`] or a
+//! typed error. Another thread can watch it and cancel it through its [`Job`]:
 //!
 //! ```
 //! use std::{thread, time::Duration};

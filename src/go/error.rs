@@ -3,7 +3,9 @@
 use std::io;
 use std::path::PathBuf;
 
-use super::limits::{MAX_ENUMERATED_POINTS, MAX_FRONTIER, MAX_POINTS, MAX_WIDTH};
+use bytesize::ByteSize;
+
+use super::limits::{MAX_ENUMERATED_POINTS, MAX_FRONTIER, MAX_POINTS};
 use super::{Board, Method};
 use crate::aligned::OutOfMemory;
 use crate::job::Cancelled;
@@ -28,16 +30,16 @@ pub enum Error {
     #[non_exhaustive]
     TooLargeToEnumerate { board: Board },
 
-    #[error("{board} is more than {MAX_WIDTH} wide, and would need over {needed} bytes of memory")]
+    #[error("{board} is too wide: it needs over {}", lack(needed, available))]
     #[non_exhaustive]
     TooWide { board: Board, needed: u64, available: u64 },
 
     /// With `fits_on_disk`, a scratch folder would make the memory enough.
-    #[error("{board} needs {needed} bytes of memory, and {available} are available")]
+    #[error("{board} needs {}", lack(needed, available))]
     #[non_exhaustive]
     NotEnoughMemory { board: Board, needed: u64, available: u64, fits_on_disk: bool },
 
-    #[error("the count needs {needed} bytes in {}, and {free} are free", path.display())]
+    #[error("the count needs {} ({needed} bytes) in {}, and {} ({free} bytes) is free", ByteSize(*needed), path.display(), ByteSize(*free))]
     #[non_exhaustive]
     NotEnoughDisk { path: PathBuf, needed: u64, free: u64 },
 
@@ -57,19 +59,17 @@ pub enum Error {
     #[non_exhaustive]
     FrontierTooWide { width: usize },
 
-    #[error(
-        "a frontier {width} points wide needs over {needed} bytes of memory, and {available} are available"
-    )]
+    #[error("a frontier {width} points wide needs over {}", lack(needed, available))]
     #[non_exhaustive]
     FrontierTooLarge { width: usize, needed: u64, available: u64 },
 
     /// A count of [`Positions`](super::Positions) stopped before it passed the limit.
-    #[error("the count outgrew the {available} bytes of memory that are available")]
+    #[error("the count outgrew the {} of memory that is available", ByteSize(*available))]
     #[non_exhaustive]
     MemoryOutgrown { available: u64 },
 
     /// The plan fitted, but the system refused the memory.
-    #[error("the system refused {bytes} bytes of memory")]
+    #[error("the system refused {} of memory", ByteSize(*bytes))]
     #[non_exhaustive]
     AllocationFailed { bytes: u64 },
 
@@ -102,7 +102,7 @@ pub enum Error {
     #[non_exhaustive]
     UnreleasedCheckpoint { path: PathBuf, version: u32 },
 
-    #[error("the work saved in {} needs {needed} bytes of memory, and {available} are available", path.display())]
+    #[error("the work saved in {} needs {}", path.display(), lack(needed, available))]
     #[non_exhaustive]
     ResumeNeedsMemory { path: PathBuf, needed: u64, available: u64 },
 
@@ -152,6 +152,10 @@ pub enum Error {
     #[error("rank {rank} failed")]
     #[non_exhaustive]
     OtherRank { rank: usize },
+}
+
+fn lack(needed: &u64, available: &u64) -> String {
+    format!("{} of memory, and {} is available", ByteSize(*needed), ByteSize(*available))
 }
 
 fn owner(width: u32, length: u32) -> String {

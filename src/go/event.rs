@@ -75,7 +75,7 @@ impl fmt::Display for Event {
             }
             Self::Resumed { path } => write!(f, "resuming from {}", path.display()),
             Self::LessMemory { bytes } => {
-                write!(f, "the system allows only {bytes} bytes of memory, so that is the limit")
+                write!(f, "the system allows {} of memory", bytesize::ByteSize(*bytes))
             }
             Self::FewerThreads { threads } => {
                 write!(f, "counting on {threads} thread(s), because there is no memory for more")

@@ -69,13 +69,13 @@ impl Options {
         }
     }
 
-    /// Counts on up to this many threads, rather than as many as the current rayon pool has.
-    /// Rayon's global pool is then left alone, and is not started.
+    /// Counts on up to this many threads. The default is those of the rayon pool that the caller is
+    /// in, or outside any, one for each core. Rayon's global pool is never started.
     ///
     /// ```
     /// use gridcount::{Job, go};
     ///
-    /// go::count(go::Board::new(9, 9)?, &go::Options::new().threads(2).verify(true), &Job::new())?;
+    /// go::count(go::Board::new(9, 9)?, &go::Options::new().verify(true), &Job::new())?;
     /// rayon::ThreadPoolBuilder::new().build_global()?;
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
@@ -91,7 +91,7 @@ impl Options {
     }
 
     pub(super) fn most_threads(&self) -> usize {
-        self.threads.unwrap_or_else(rayon::current_num_threads)
+        self.threads.unwrap_or_else(super::threads::usual)
     }
 
     pub(super) fn tell(&self, event: &Event) {

@@ -331,14 +331,16 @@ fn a_rank_that_is_cancelled_before_its_tables_stops_the_others() {
 }
 
 #[test]
-fn a_table_on_several_ranks_equals_the_plain_one() {
+fn a_table_on_several_ranks_has_the_counts_of_its_boards() {
     // Half turns come on the way, only at the end, and just before it.
     for (ranks, width, first, last) in [(2, 7, 5, 12), (3, 6, 5, 12), (4, 7, 9, 10), (2, 8, 10, 11)]
     {
         let lines = Table::rectangles(width..=width, first..=last).unwrap();
         let on_rank =
             |rank: &dyn Cluster| on_rank(rank, lines.clone(), &Options::new().verify(true));
-        let plain = plain(width as usize, last as usize);
-        assert_eq!(on_ranks(ranks, on_rank), vec![&plain[first as usize - 1..]; ranks]);
+        assert_eq!(
+            on_ranks(ranks, on_rank),
+            vec![Vec::from_iter(lines.boards().map(exact)); ranks]
+        );
     }
 }

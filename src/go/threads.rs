@@ -7,17 +7,25 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::Error;
 
-/// The pool that the caller is in if that has the right size, and otherwise one of its own. Every thread that
-/// allocates keeps some memory, so work must not spread over more threads than were planned for.
+/// The pool that the caller is in if that has the right size, and otherwise one of its own. Every
+/// thread that allocates keeps some memory, so work must not spread over more than were planned for.
 pub struct Threads(Option<ThreadPool>);
+
+/// The size of the pool that the caller is in. Outside any, to ask would start the global one.
+fn of_callers_pool() -> Option<usize> {
+    rayon::current_thread_index().map(|_| rayon::current_num_threads())
+}
+
+/// As many as the caller's pool has, or else as rayon would give a new one.
+pub fn usual() -> usize {
+    let unstarted = || ThreadPoolBuilder::new().spawn_handler(|_| Ok(())).build();
+    of_callers_pool().unwrap_or_else(|| unstarted().map_or(1, |it| it.current_num_threads()))
+}
 
 impl Threads {
     pub fn new(threads: usize) -> Result<Self, Error> {
         let own = || ThreadPoolBuilder::new().num_threads(threads).build();
-        // Outside any pool, to ask for its size would start the global one.
-        let is_at_hand =
-            rayon::current_thread_index().is_some() && threads == rayon::current_num_threads();
-        let pool = (!is_at_hand).then(own).transpose();
+        let pool = (of_callers_pool() != Some(threads)).then(own).transpose();
         pool.map(Self).map_err(|error| Error::NoThreads { threads, cause: error.to_string() })
     }
 

@@ -3,17 +3,15 @@
 
 use gridcount::go::{Board, Error, Event};
 
-use crate::cli::{Console, Failure, units};
+use crate::cli::{Console, Failure};
 
 const AFRESH: &str = "or delete that file to do its work again";
 
 pub fn tell(console: &Console, event: &Event) {
     match event {
         Event::Resumed { .. } => console.note(event),
-        Event::LessMemory { bytes, .. } => console.note(format_args!(
-            "warning: the system allows {} of memory, so the count keeps to that and not to --memory",
-            units::bytes(*bytes)
-        )),
+        Event::LessMemory { .. } => console
+            .note(format_args!("warning: {event}, so the count keeps to that and not to --memory")),
         Event::FewerThreads { .. } => console.remark(event),
         _ => console.note(format_args!("warning: {event}")),
     }
@@ -25,13 +23,13 @@ pub fn of_count(error: Error) -> Failure {
     let disk = if fits_on_disk { " keep the vector on disk with --scratch DIR," } else { "" };
     let advice =
         format!("give it more,{disk} see the plan with --dry-run, or {}", try_estimate(board));
-    Failure::failed(format!("{}; {advice}", describe(&error)))
+    Failure::failed(format!("{error}; {advice}"))
 }
 
 pub fn of_estimate(error: Error) -> Failure {
     match error {
         Error::NotEnoughMemory { .. } | Error::TooWide { .. } => {
-            Failure::failed(format!("{}; lower --largest", describe(&error)))
+            Failure::failed(format!("{error}; lower --largest"))
         }
         Error::TooLargeToEstimate { .. } => Failure::invalid(format!("{error}; raise --largest")),
         _ => error.into(),
@@ -40,7 +38,7 @@ pub fn of_estimate(error: Error) -> Failure {
 
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
-        let advised = |advice: &str| format!("{}; {advice}", describe(&error));
+        let advised = |advice: &str| format!("{error}; {advice}");
         match error {
             Error::TooWide { board, .. } => Self::failed(advised(&try_estimate(board))),
             Error::AllocationFailed { .. } => Self::failed(advised("lower --memory")),
@@ -78,49 +76,8 @@ impl From<Error> for Failure {
             | Error::NewerCheckpoint { .. } => Self::invalid(error),
             Error::Stopped => Self::interrupted(advised("run the same command to resume")),
             Error::OtherRank { .. } => Self::told_elsewhere(),
-            _ => Self::failed(describe(&error)),
+            _ => Self::failed(error),
         }
-    }
-}
-
-/// The error's message, with its bytes written for people.
-fn describe(error: &Error) -> String {
-    let memory = |needed: &u64, available: &u64| {
-        format!(
-            "{} of memory, and {} is available",
-            units::bytes(*needed),
-            units::bytes(*available)
-        )
-    };
-    match error {
-        Error::NotEnoughMemory { board, needed, available, .. } => {
-            format!("{board} needs {}", memory(needed, available))
-        }
-        Error::ResumeNeedsMemory { path, needed, available, .. } => {
-            format!("the work saved in {} needs {}", path.display(), memory(needed, available))
-        }
-        Error::TooWide { board, needed, available, .. } => {
-            format!("{board} is too wide: it needs over {}", memory(needed, available))
-        }
-        Error::FrontierTooLarge { width, needed, available, .. } => {
-            format!("a frontier {width} points wide needs over {}", memory(needed, available))
-        }
-        Error::MemoryOutgrown { available, .. } => {
-            format!(
-                "the count outgrew the {} of memory that is available",
-                units::bytes(*available)
-            )
-        }
-        Error::NotEnoughDisk { path, needed, free, .. } => format!(
-            "the count needs {} ({needed} bytes) in {}, and {} ({free} bytes) is free",
-            units::bytes(*needed),
-            path.display(),
-            units::bytes(*free),
-        ),
-        Error::AllocationFailed { bytes, .. } => {
-            format!("the system refused {} of memory", units::bytes(*bytes))
-        }
-        _ => error.to_string(),
     }
 }
 

@@ -102,6 +102,11 @@ impl Arms {
         self.runs(fan).find(|&(point, _)| point == first).map(|(_, lines)| lines)
     }
 
+    /// The lines of the whole fans of these gaps.
+    pub fn beside(&self, length: usize, gaps: impl IntoIterator<Item = Height>) -> usize {
+        gaps.into_iter().flat_map(Height::points).map(|first| self.count(length, first)).sum()
+    }
+
     pub fn lines(&self, fan: &Fan) -> usize {
         fan.firsts.iter().map(|&first| self.count(fan.length, first)).sum()
     }

@@ -12,7 +12,7 @@ use std::cmp::Ordering;
 
 use super::arms::{Arms, Branch, Fan};
 use super::cut::{Cut, Sides};
-use super::height::{Kind, Link, Point, Ratio};
+use super::height::{Colour, Kind, Link, Point, Ratio};
 use super::measure::Measure;
 use super::pin::{Pin, Pinning};
 use super::trace::Bend;
@@ -130,7 +130,9 @@ impl Centre {
     fn beside_empty(whole: &Fan) -> Self {
         let is_empty = |kind| kind == Kind::Empty;
         let unclaimed = |kind| if let Kind::Stone(_) = kind { 2 } else { is_empty(kind).into() };
-        let mut turns = vec![Turn::within(whole, unclaimed, |_| true)];
+        // One turn of the unclaimed arms, one for each colour of claim, and last the special arms.
+        let (mut turns, s) =
+            (vec![Turn::within(whole, unclaimed, |_| true)], 1 + Colour::BOTH.len());
         let mut products = Vec::new();
         for centre in whole.gap.points().filter(|it| !it.is_claimed() && *it != Point::EDGE) {
             let mut x = vec![0];
@@ -144,7 +146,7 @@ impl Centre {
                 ));
             }
             let arms = whole.firsts.iter().filter_map(|&a| Some((centre.link(a, whole.gap)?, a)));
-            products.extend(arms.map(|a| Product::with_special(a, is_empty(a.1.kind), &x, 3)));
+            products.extend(arms.map(|a| Product::with_special(a, is_empty(a.1.kind), &x, s)));
         }
         turns.push(Turn::within(whole, |it| is_empty(it).into(), is_empty));
         Self { turns, products }

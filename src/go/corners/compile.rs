@@ -67,7 +67,7 @@ pub fn operators(
         forks.split_at(forks.partition_point(|it| it.0.from.length <= leaves.corner));
 
     let whole = |fan: &Fan| {
-        let lines = 0..arms.lines(&arms.whole_fan(fan.length, fan.gap));
+        let lines = 0..arms.beside(fan.length, [fan.gap]);
         (fan.clone(), vec![Outlet { lines, factor: Ratio::ONE }], Direction::Forward)
     };
     let around = |(bend, fork): &(Bend, Fork)| {

@@ -13,6 +13,8 @@ pub enum Colour {
 }
 
 impl Colour {
+    pub const BOTH: [Self; 2] = [Self::Black, Self::White];
+
     pub fn swapped(self) -> Self {
         if self == Self::Black { Self::White } else { Self::Black }
     }
@@ -31,7 +33,7 @@ impl Height {
     }
 
     fn last(self) -> Option<Colour> {
-        (self != Self::FLOOR).then(|| [Colour::Black, Colour::White][usize::from(self.0 & 1)])
+        (self != Self::FLOOR).then(|| Colour::BOTH[usize::from(self.0 & 1)])
     }
 
     pub fn above(self, colour: Colour) -> Self {

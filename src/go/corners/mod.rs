@@ -7,8 +7,8 @@
 //!
 //! | files, from the top down | job |
 //! | --- | --- |
-//! | `counter`, `pieces`, `sums` | what the runner sees |
-//! | `walk`, `tables` | one thread's way through a piece, and what threads share |
+//! | `share`, `pieces`, `sums` | what the runner sees |
+//! | `counter`, `walk`, `tables` | threads, one's way through a piece, and what they share |
 //! | `side`, `centre`, `cut`, `pinned`, `pin` | the sum beside the pinned arm, what is done at a centre, and where that is |
 //! | `products`, `measure` | exact squares from residues, and why they are whole and small |
 //! | `compile`, `operators`, `trace` | strips and corners of any size, and their circuits |
@@ -33,6 +33,7 @@ mod pinned;
 mod plain;
 mod products;
 mod program;
+mod share;
 mod side;
 mod steps;
 mod sums;
@@ -42,7 +43,7 @@ mod tests;
 mod trace;
 mod walk;
 
-pub use counter::Counter;
-pub use cut::{Purpose, Quantity};
+pub use cut::{Purpose, Quantity, Sides};
 pub use pieces::Pieces;
+pub use share::{Gathering, Share};
 pub use sums::Sums;

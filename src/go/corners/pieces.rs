@@ -1,16 +1,17 @@
 //! A count as numbered pieces, and what they cost. Nothing here builds a table.
 //!
-//! A piece is a line's worth of outer parts of the pinned arm. Their numbering, and what each adds
-//! to the count, are part of the checkpoint format.
+//! A piece is a line's worth of outer parts of the pinned arm. Their numbering, their dealing, and
+//! what each adds to the count are part of the checkpoint format.
 
 use std::cmp::Reverse;
+use std::collections::BinaryHeap;
 use std::ops::Range;
 
 use dashu_int::UBig;
 use rustc_hash::FxHashMap;
 
 use super::arms::Arms;
-use super::cut::{Cut, Purpose, Quantity, Sides};
+use super::cut::{Cut, Purpose, Quantity};
 use super::height::{Colour, Height, Kind, Point};
 use super::lanes::{Line, Primes};
 use super::measure;
@@ -31,8 +32,8 @@ struct Group {
 
 pub struct Pieces {
     board: Board,
-    pub(super) cut: Cut,
-    pub(super) purpose: Purpose,
+    pub cut: Cut,
+    pub purpose: Purpose,
     pub(super) arms: Arms,
     pub(super) primes: Primes,
     /// The costliest first, so that threads end together.
@@ -58,11 +59,7 @@ impl Pieces {
         let mut costs: FxHashMap<Point, u64> = FxHashMap::default();
         for placed in (cut.fixed()..=cut.pinned).rev() {
             let cost = |pin: Pin| match placed == cut.pinned {
-                true => pin
-                    .point
-                    .gaps()
-                    .map(|gap| arms.lines(&arms.whole_fan(cut.length, gap)) as u64)
-                    .sum(),
+                true => arms.beside(cut.length, pin.point.gaps()) as u64,
                 false => costs[&pin.point],
             };
             let starts = arms.starts(placed).into_iter();
@@ -88,22 +85,21 @@ impl Pieces {
         self.group(piece).cost
     }
 
-    /// About how many steps a unit of cost takes. A corner's vectors swell on its diagonal.
-    pub fn steps_per_cost(&self) -> f64 {
-        let length = self.cut.length as f64;
-        // Centres that share no strips take longer.
-        let turn =
-            1.66f64.powf(length) * if self.cut.fixed() == self.cut.pinned { 1.12 } else { 1.0 };
-        let steps = match self.cut.sides {
-            Sides::Square => 5.7 * turn,
-            Sides::Mirrored => 2.7 * turn,
-            Sides::Uneven => 3.4 * turn,
-            Sides::HalfTurn { swapped: false } => 0.8 * length,
-            Sides::HalfTurn { swapped: true } => 9.1 * length,
-            Sides::QuarterTurn { swapped: false } => 0.55 * length,
-            Sides::QuarterTurn { swapped: true } => 3.7 * length,
-        };
-        steps * if self.purpose == Purpose::Check { 1.35 } else { 1.0 }
+    pub fn cost_of(&self, list: &[u32]) -> u64 {
+        list.iter().map(|&piece| self.cost(piece)).sum()
+    }
+
+    /// Gives each piece in turn to the first hand that has least. The costliest come first, so the
+    /// hands end nearly equal, each with a fair sample.
+    pub fn deal(&self, list: impl Iterator<Item = u32>, hands: usize) -> Vec<Vec<u32>> {
+        let mut loads: BinaryHeap<_> = (0..hands).map(|hand| Reverse((0, hand))).collect();
+        let mut dealt = vec![Vec::new(); hands];
+        for piece in list {
+            let Reverse((load, hand)) = &mut *loads.peek_mut().expect("there is a hand");
+            *load += self.cost(piece);
+            dealt[*hand].push(piece);
+        }
+        dealt
     }
 
     /// How many sums over a side the count makes, if no symmetry but the colours' saved any.
@@ -155,8 +151,7 @@ impl Pieces {
 
     /// The most that stands on one pin: the arms at two heights.
     fn level(&self, length: usize) -> usize {
-        let gaps = [Height::FLOOR, Height::FLOOR.above(Colour::Black)];
-        gaps.into_iter().map(|gap| self.arms.lines(&self.arms.whole_fan(length, gap))).sum()
+        self.arms.beside(length, [Height::FLOOR, Height::FLOOR.above(Colour::Black)])
     }
 
     /// Room for what lies within strips and turns.
@@ -166,7 +161,7 @@ impl Pieces {
     }
 
     fn widest(&self) -> usize {
-        self.arms.lines(&self.arms.whole_fan(self.cut.length, Height::FLOOR))
+        self.arms.beside(self.cut.length, [Height::FLOOR])
     }
 
     /// The count, or a check's residue, from the sums of every piece.

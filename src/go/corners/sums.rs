@@ -2,10 +2,14 @@
 
 use std::ops::AddAssign;
 
-use dashu_int::{IBig, UBig};
+use dashu_int::ops::BitTest;
+use dashu_int::{IBig, Sign, UBig};
 use dashu_ratio::RBig;
 use num_modular::ModularUnaryOps;
 use xxhash_rust::xxh3::xxh3_64;
+
+use crate::Count;
+use crate::go::stepper::Value;
 
 /// An exact fraction, and a mark of the pieces that it is the sum of.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -25,14 +29,18 @@ impl Sums {
         self.mark == mark(pieces)
     }
 
-    /// The numerator, the denominator and the mark, for storing.
-    pub fn to_parts(&self) -> (IBig, UBig, u64) {
-        (self.total.numerator().clone(), self.total.denominator().clone(), self.mark)
+    /// Twice the numerator's size, plus 1 if it is negative; the denominator; and the mark.
+    pub fn to_value(&self) -> Value {
+        let (sign, size) = self.total.numerator().clone().into_parts();
+        let numerator = (size << 1) + u8::from(sign == Sign::Negative);
+        vec![Count(numerator), Count(self.total.denominator().clone()), self.mark.into()]
     }
 
-    pub fn from_parts(numerator: IBig, denominator: UBig, mark: u64) -> Option<Self> {
-        let total = (!denominator.is_zero()).then(|| RBig::from_parts(numerator, denominator))?;
-        Some(Self { total, mark })
+    pub fn from_value(value: &[Count]) -> Option<Self> {
+        let [Count(numerator), Count(denominator), Count(mark)] = value else { return None };
+        let numerator = IBig::from_parts(Sign::from(numerator.bit(0)), numerator >> 1);
+        let denominator = Some(denominator.clone()).filter(|it| !it.is_zero())?;
+        Some(Self { total: RBig::from_parts(numerator, denominator), mark: mark.try_into().ok()? })
     }
 
     pub(super) fn whole(&self) -> Option<UBig> {

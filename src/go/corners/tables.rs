@@ -57,7 +57,7 @@ impl Tables {
             let upper = centre.products.iter().filter(|_| cut.sides == Sides::Uneven).map(|it| {
                 vec![Turn::whole(arms, cut.length - 1, Pin { behind: it.link, point: it.first })]
             });
-            let behind = first.gaps().map(|gap| arms.lines(&arms.whole_fan(cut.length, gap))).sum();
+            let behind = arms.beside(cut.length, first.gaps());
             turns.extend(upper.chain([centre.turns]).map(|turns| (turns, behind)));
         }
         let bends = turns

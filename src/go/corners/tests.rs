@@ -3,13 +3,14 @@ use num_traits::Signed;
 
 use super::arms::Arms;
 use super::compile::Leaves;
+use super::counter::Counter;
 use super::cut::Cut;
 use super::height::{Point, Ratio};
 use super::kernel::Kernel;
 use super::lanes::{LANES, Line, Primes, REDUCED};
 use super::measure::{self, Classes, Measure};
 use super::tables::Tables;
-use super::{Counter, Pieces, Purpose, Quantity, Sums, plain};
+use super::{Pieces, Purpose, Quantity, Sums, plain};
 use crate::go::{self, Board, Error, Method, Options};
 use crate::{Job, Simd};
 
@@ -155,13 +156,10 @@ fn pieces_keep_their_numbers_and_their_sums() {
     ];
     let found = cases.map(|(rows, cols, quantity)| {
         let pieces = pieces(rows, cols, quantity, Purpose::Count);
-        let (numerator, denominator, _) = sums(
-            &mut Counter::new(&pieces, 1, 0, &job).unwrap(),
-            [1, pieces.len() as u32 / 2],
-            &job,
-        )
-        .to_parts();
-        format!("{} {numerator}/{denominator}", pieces.len())
+        let counter = &mut Counter::new(&pieces, 1, 0, &job).unwrap();
+        let sums = sums(counter, [1, pieces.len() as u32 / 2], &job);
+        assert_eq!(Sums::from_value(&sums.to_value()).as_ref(), Some(&sums));
+        format!("{} {}/{}", pieces.len(), sums.total.numerator(), sums.total.denominator())
     });
     let lengths: Vec<_> =
         (14..=21).map(|side| pieces(side, side, Quantity::All, Purpose::Count).len()).collect();

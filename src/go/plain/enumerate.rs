@@ -3,6 +3,7 @@
 use rayon::prelude::*;
 
 use crate::go::limits::MAX_ENUMERATED_POINTS;
+use crate::go::threads::{self, Threads};
 use crate::go::{Board, Error};
 use crate::{Count, Job};
 
@@ -42,5 +43,6 @@ pub fn enumerate(board: Board, job: &Job) -> Result<Count, Error> {
         Ok(legal.count() as u64)
     };
     job.begin(3u64.pow(board.points() as u32));
-    (0..=all).into_par_iter().map(legal_with).sum::<Result<u64, Error>>().map(Count::from)
+    let sum = || (0..=all).into_par_iter().map(legal_with).sum::<Result<u64, Error>>();
+    Threads::new(threads::usual())?.run(sum).map(Count::from)
 }

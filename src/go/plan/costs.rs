@@ -3,8 +3,9 @@
 //! Times are those of one core of an AMD Zen 3. They decide between methods and share out the
 //! progress bar. A dry run scales them by short trials on the machine at hand.
 
-use super::{Resources, Share};
+use super::Resources;
 use crate::Modulus;
+use crate::go::corners::{Pieces, Purpose, Share, Sides};
 use crate::go::liberties::Itinerary;
 use crate::go::recurrence::Powering;
 use crate::go::sweep::{Blueprint, Entry, Route};
@@ -25,6 +26,11 @@ pub const SECONDS_PER_DISK_BYTE: f64 = 1.2e-9;
 const SECONDS_PER_PRODUCT: f64 = 0.8e-9;
 /// A step of a corner's program.
 const SECONDS_PER_CORNER_STEP: f64 = 9.5e-9;
+/// A turn has so many times the steps for each point of its arms, because it swells on its diagonal.
+const TURN_GROWTH: f64 = 1.66;
+/// Centres that share no strips take longer, and so do a check's smaller leaves.
+const UNSHARED_PACE: f64 = 1.12;
+const CHECK_PACE: f64 = 1.35;
 /// To build those programs at the narrowest width below. It grows with about this power of the width.
 const SECONDS_OF_CORNER_TABLES: f64 = 0.3;
 const CORNER_TABLES_POWER: i32 = 4;
@@ -179,7 +185,7 @@ impl Cost {
 
     /// Threads give way to memory. The run keeps `kept` bytes meanwhile.
     pub fn of_share(
-        Share { pieces, list, budget, .. }: &Share,
+        Share { pieces, list, budget }: &Share,
         width: usize,
         resources: Resources,
         kept: u64,
@@ -187,15 +193,14 @@ impl Cost {
         let Some(&costliest) = list.first() else {
             return Self { kernel: Some(Kernel::Corners), threads: 1, ..Self::default() };
         };
-        let units =
-            list.iter().map(|&it| pieces.cost(it)).sum::<u64>() as f64 / resources.ranks as f64;
+        let units = pieces.cost_of(list) as f64 / resources.ranks as f64;
         let useful =
             resources.threads.min((units / pieces.cost(costliest) as f64).ceil() as usize).max(1);
         let threads = (1..=useful).rfind(|&it| pieces.memory(it, *budget) <= *budget).unwrap_or(1);
         let growth = (width as f64 / NARROWEST_CORNERED as f64).powi(CORNER_TABLES_POWER);
         let cost = Self {
             kernel: Some(Kernel::Corners),
-            shared: units * pieces.steps_per_cost() * SECONDS_PER_CORNER_STEP,
+            shared: units * steps_per_cost(pieces) * SECONDS_PER_CORNER_STEP,
             units,
             threads,
             is_short_of_threads: threads < useful,
@@ -222,4 +227,21 @@ impl Cost {
         let serial = seconds * serial_share;
         Self { shared: self.shared + seconds - serial, serial: self.serial + serial, ..self }
     }
+}
+
+/// About how many steps of a program a unit of a piece's cost takes, as counted for each cut.
+fn steps_per_cost(Pieces { cut, purpose, .. }: &Pieces) -> f64 {
+    let strips = cut.length as f64;
+    let turn =
+        TURN_GROWTH.powf(strips) * if cut.fixed() == cut.pinned { UNSHARED_PACE } else { 1.0 };
+    let steps = match cut.sides {
+        Sides::Square => 5.7 * turn,
+        Sides::Mirrored => 2.7 * turn,
+        Sides::Uneven => 3.4 * turn,
+        Sides::HalfTurn { swapped: false } => 0.8 * strips,
+        Sides::HalfTurn { swapped: true } => 9.1 * strips,
+        Sides::QuarterTurn { swapped: false } => 0.55 * strips,
+        Sides::QuarterTurn { swapped: true } => 3.7 * strips,
+    };
+    steps * if *purpose == Purpose::Check { CHECK_PACE } else { 1.0 }
 }

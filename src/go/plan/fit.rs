@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 
 use super::Plan;
 use super::resources::Resources;
-use super::shares::Share;
 use super::task::{Agenda, Start, Task, Work};
 use crate::go::limits::MAX_WIDTH;
 use crate::go::question::Subject;
@@ -73,9 +72,7 @@ impl Plan {
     /// The parts of a count by corners may take days, and are not counted unasked. Those of a check are.
     fn require_parts(&self, agenda: &Agenda) -> Result<(), Error> {
         let part = |task: &Task| match task.work {
-            Work::Corners(Share { part, .. }) if part.of > 1 && agenda.subject.part.is_none() => {
-                Some(part)
-            }
+            Work::Corners(_, part) if part.of > 1 && agenda.subject.part.is_none() => Some(part),
             _ => None,
         };
         let parts: Vec<_> =

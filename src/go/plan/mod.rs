@@ -26,7 +26,6 @@ pub(super) use fit::require_sense;
 use planner::Planner;
 use resources::Volume;
 pub(super) use resources::{Resources, nearest_existing};
-pub(super) use shares::{Share, deal, sums_of, value_of};
 pub(super) use task::{Agenda, Start, Task, Term, Way, Work};
 
 const MAX_RANKS: usize = 1 << 14;

@@ -6,15 +6,15 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::costs::Cost;
-use super::shares::Share;
 use crate::Modulus;
-use crate::go::Method;
+use crate::go::corners::Share;
 use crate::go::liberties::Itinerary;
 use crate::go::question::{Subject, Symmetry};
 use crate::go::recurrence::Powering;
 use crate::go::stepper::Value;
 use crate::go::store::{Keeping, Manifest};
 use crate::go::sweep::{Blueprint, Route};
+use crate::go::{Method, Part};
 
 #[derive(Clone)]
 pub struct Agenda {
@@ -75,7 +75,7 @@ pub enum Work {
     Power(Powering),
     /// With the memory that is taken before any state.
     Liberties(Arc<Itinerary>, u64),
-    Corners(Share),
+    Corners(Share, Part),
     Known(Value),
 }
 
@@ -151,10 +151,9 @@ impl Work {
         match self {
             Self::Sweep(route, _) | Self::Terms(route, _) => steps as f64 / route.passes() as f64,
             Self::Liberties(itinerary, _) => steps as f64 / itinerary.points() as f64,
-            Self::Corners(Share { pieces, list, .. }) => {
-                let cost =
-                    |len| list.iter().take(len).map(|&it| pieces.cost(it)).sum::<u64>() as f64;
-                cost(steps as usize) / cost(list.len())
+            Self::Corners(Share { pieces, list, .. }, _) => {
+                let done = list.get(..steps as usize).unwrap_or(list);
+                pieces.cost_of(done) as f64 / pieces.cost_of(list) as f64
             }
             Self::Power(_) | Self::Known(_) => 0.0,
         }

@@ -142,8 +142,8 @@ fn large_squares_go_by_corners_in_little_memory_and_in_equal_parts() {
         assert_eq!((plan.method(), plan.threads()), (Method::Corners, threads));
     }
     let pieces = Pieces::new(board(19, 19), Quantity::All, Purpose::Count).unwrap();
-    let hands = deal(&pieces, 0..pieces.len() as u32, 3000);
-    let costs = || hands.iter().map(|hand| hand.iter().map(|&it| pieces.cost(it)).sum::<u64>());
+    let hands = pieces.deal(0..pieces.len() as u32, 3000);
+    let costs = || hands.iter().map(|hand| pieces.cost_of(hand));
     assert!(
         costs().max().unwrap() * 10 <= costs().min().unwrap() * 11,
         "{:?}",

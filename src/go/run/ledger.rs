@@ -7,8 +7,8 @@ use dashu_int::UBig;
 use dashu_int::ops::BitTest;
 
 use super::answer::{Answer, Check, Fixed};
-use crate::go::corners::Sums;
-use crate::go::plan::{Agenda, Share, Term, Way, Work, sums_of};
+use crate::go::corners::{Share, Sums};
+use crate::go::plan::{Agenda, Term, Way, Work};
 use crate::go::stepper::Value;
 use crate::go::{Board, Error, Method};
 use crate::{Count, Modulus, crt};
@@ -91,11 +91,11 @@ impl<'a> Ledger<'a> {
 
 /// The shares of some corners come to one value. Any other way's are left as they are.
 fn joined<'a>(way: &Way, postings: &'a [Posting]) -> Result<Cow<'a, [Posting]>, Error> {
-    let Work::Corners(Share { pieces, .. }) = &way.tasks[0].work else {
+    let Work::Corners(Share { pieces, .. }, _) = &way.tasks[0].work else {
         return Ok(postings.into());
     };
     let mut all = Sums::default();
-    postings.iter().filter_map(|it| sums_of(&it.2)).for_each(|sums| all += &sums);
+    postings.iter().filter_map(|it| Sums::from_value(&it.2)).for_each(|sums| all += &sums);
     Ok(vec![(postings[0].0, postings[0].1, vec![Count(pieces.total(&all)?)])].into())
 }
 
@@ -103,7 +103,7 @@ fn joined<'a>(way: &Way, postings: &'a [Posting]) -> Result<Cow<'a, [Posting]>, 
 fn fixed(term: &Term, board: Option<Board>, postings: &[Posting]) -> Result<Fixed, Error> {
     let residues: Vec<_> = postings.iter().filter_map(residue).collect();
     let (counts, checks) = match (&term.count.tasks[0].work, board) {
-        (Work::Corners(Share { pieces, .. }), _) => (
+        (Work::Corners(Share { pieces, .. }, _), _) => (
             postings[0].2.clone(),
             vec![Check::Pieces { pieces: pieces.len(), modulus: pieces.prime() }],
         ),

@@ -2,7 +2,6 @@
 
 mod answer;
 mod forecast;
-mod gathering;
 mod ledger;
 mod pooled;
 mod runner;

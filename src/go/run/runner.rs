@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use super::gathering::Gathering;
 use super::pooled::Pooled;
 use crate::go::Error;
 use crate::go::cluster::Cluster;
+use crate::go::corners::Gathering;
 use crate::go::liberties::Counter;
 use crate::go::plan::{Plan, Task, Work};
 use crate::go::record::Flaw;
@@ -100,7 +100,7 @@ impl<'a> Runner<'a> {
                 let (_, engine) = self.engine.insert((blueprint, engine));
                 return Ok(Box::new(Sweep::start(engine, *route, claim.and_then(Claim::scratch))?));
             }
-            Work::Corners(share) => {
+            Work::Corners(share, _) => {
                 return Ok(Box::new(Gathering::new(share, task.cost.threads, cluster)?));
             }
             Work::Power(powering) => powering.start(terms, self.job.simd()),

@@ -31,6 +31,19 @@ const BLOCK_BYTES: f64 = 24.0;
 const OUTBOX_SHARE: f64 = 1.0 / 16.0;
 const SMALL_OUTBOX_LINES: f64 = 2.5e5;
 
+// The work of an ending, as measured, in passes over one plane.
+const CLOSING_WORK: f64 = 0.2;
+/// A join's, for each digit, for each pair of digits, and for each lane.
+const GATHERING_WORK: f64 = 0.3;
+const PRODUCT_WORK: f64 = 0.08;
+const LANE_WORK: f64 = 0.03;
+/// The signs of a digit and the states of a lane at this width, and their growth with each point.
+const MEASURED_WIDTH: i32 = 14;
+const SIGNS_WORK: [f64; 2] = [0.15, 1.4];
+const LISTING_WORK: [f64; 2] = [0.025, 0.5];
+/// How much of the vector a join reads: of an odd length, an even board, and an odd width's even length.
+const SHARES_JOINED: [f64; 3] = [0.7, 1.0, 2.2];
+
 /// An engine for one route, and for any that differs only in its modulus or takes less.
 #[derive(Clone)]
 pub struct Blueprint {
@@ -182,23 +195,21 @@ impl Blueprint {
         rough_sum(1..=passes, |it| route.planes(it, Side::Right) as f64) * self.own_lines()
     }
 
-    /// The factors are measured.
     pub(super) fn ending_work(&self, route: Route, length: u64) -> f64 {
         if route.ending == Ending::Close {
-            return 0.2 * route.planes_for(length) as f64 * self.own_lines();
+            return CLOSING_WORK * route.planes_for(length) as f64 * self.own_lines();
         }
         let (width, digits) = (route.cut.width(), route.digits(length) as f64);
-        let states_read = match (width % 2, length % 2) {
-            (0, 0) => 1.0,
-            (_, 1) => 0.7,
-            _ => 2.2,
+        let share = SHARES_JOINED[if length % 2 == 1 { 0 } else { 1 + width % 2 }];
+        let at = |width: usize, [work, growth]: [f64; 2]| {
+            work * growth.powi(width as i32 - MEASURED_WIDTH)
         };
-        let lanes = self.layout().entry.lanes() as f64;
-        let signs = 0.15 * 1.4f64.powi(width as i32 - 14);
+        let of_digit = GATHERING_WORK + at(width, SIGNS_WORK) + PRODUCT_WORK * digits;
         // Listing a meeting's states takes as long however few entries each has.
-        let listing = 0.025 * 2f64.powi((14 - width as i32).min(4));
-        let of_digit = 0.3 + signs + 0.08 * digits;
-        states_read * (digits * of_digit + lanes * (0.03 + listing)) * self.own_lines()
+        let of_lane = LANE_WORK + at(width.max(10), LISTING_WORK);
+        share
+            * (digits * of_digit + self.layout().entry.lanes() as f64 * of_lane)
+            * self.own_lines()
     }
 
     fn own_lines(&self) -> f64 {

@@ -5,7 +5,7 @@
 
 use super::route::{Position, Route};
 use super::tables::{Side, Tables, digit_bits};
-use super::vector::{Line, Patch, Placement};
+use super::vector::{Line, Patch, Placement, carry};
 use super::word::Stack;
 use crate::aligned::CACHE_LINE;
 
@@ -85,14 +85,5 @@ impl Severing<'_> {
         };
         // Only the right half's colour swaps are stored.
         of_shelf(false).chain(of_shelf(true).filter(|_| side == Side::Right)).collect()
-    }
-}
-
-/// Gives a plane its spare bits back.
-fn carry(below: &mut [Line], above: &mut [Line], bits: u32) {
-    let [below, above] = [below, above].map(bytemuck::must_cast_slice_mut::<Line, i64>);
-    for (below, above) in below.iter_mut().zip(above) {
-        *above = above.wrapping_add(*below >> bits);
-        *below &= (1 << bits) - 1;
     }
 }

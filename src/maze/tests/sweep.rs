@@ -86,17 +86,21 @@ fn every_small_shape_agrees_with_the_textbook() {
 /// So long that their sums fill the lanes, with the greatest moduli that each kind of lane takes.
 #[test]
 fn thin_mazes_agree_with_the_textbook() {
-    for (rows, cols) in [(4, 3000), (8, 5001), (5000, 8), (9, 900), (16, 401), (17, 400)] {
-        let maze = random(rows, cols, &format!("{}B", "A".repeat(2000)), 1);
-        let exact = Count(textbook::<UBig>(&maze, |a, b| a + b));
+    for (rows, cols) in [(4, 3000), (8, 5001), (8, 5000), (9, 900), (16, 401), (17, 400)] {
+        let wide = random(rows, cols, &format!("{}B", "A".repeat(2000)), 1);
+        // The textbook's time grows with the square of the rows, so it is spared the tall one.
+        let column = |col| (0..rows).filter_map(|row| wide.get(row, col)).collect::<String>();
+        let tall = Maze::from_rows((0..cols).map(column)).unwrap();
+        let exact = Count(textbook::<UBig>(&wide, |a, b| a + b));
         for edge in [1 << 31, 1 << 63] {
             assert!(rows == 4 || exact.to_u128().is_none_or(|it| it > edge), "{rows}x{cols}");
             for modulus in [edge - 1, edge, edge + 1].map(modulus) {
                 for simd in Simd::available() {
-                    let found = residue(&maze, modulus, &Job::with_simd(simd));
+                    let found = [&wide, &tall]
+                        .map(|it| residue(it, modulus, &Job::with_simd(simd)).unwrap());
                     assert_eq!(
                         found,
-                        Ok(modulus.residue(&exact)),
+                        [modulus.residue(&exact); 2],
                         "{rows}x{cols}, {modulus}, {simd}"
                     );
                 }

@@ -42,6 +42,15 @@ fn any_number_of_ranks_prints_the_count_once() {
 }
 
 #[test]
+fn the_manuals_example_works() {
+    let page = include_str!("../../../docs/clusters.md");
+    let example = page.lines().find_map(|it| it.strip_prefix("mpirun ")).unwrap();
+    let command = mpirun(&format!("{SHARED_MEMORY} {}", example.replace("gridcount", BINARY)));
+    let run = run(&mut assert_cmd::Command::from_std(command));
+    assert_eq!(run.stdout.trim(), published::count(11, 11), "{}", run.stderr);
+}
+
+#[test]
 fn ranks_share_the_pieces_of_a_part_or_of_all() {
     let folder = tempfile::tempdir().unwrap();
     let args = format!("8 --method corners --verify --checkpoint {}", folder.path().display());

@@ -2,10 +2,9 @@
 //! many planes, and a pass is linear. So each *team* of threads takes some planes through a pass by
 //! itself, once the carries from one team's planes to the next have been made.
 
-use bytemuck::must_cast_slice_mut;
 use rayon::prelude::*;
 
-use crate::go::sweep::vector::Line;
+use crate::go::sweep::vector::{Line, carry};
 
 /// A smaller share of a pass is not worth waking a thread for.
 const LEAST_LINES_PER_THREAD: usize = 2000;
@@ -43,14 +42,7 @@ impl Teams {
 pub(super) fn hand_over_carries(lines: &mut [Line], plane_len: usize, share: usize, bits: u32) {
     lines[(share - 1) * plane_len..].par_chunks_mut(share * plane_len).for_each(|planes| {
         let (below, above) = planes.split_at_mut(plane_len);
-        below.par_iter_mut().zip(above).with_min_len(LEAST_LINES_PER_THREAD).for_each(|lines| {
-            let [below, above] = [lines.0, lines.1]
-                .map(|it| must_cast_slice_mut::<_, i64>(std::slice::from_mut(it)));
-            for (below, above) in below.iter_mut().zip(above) {
-                // Void entries may hold anything.
-                *above = above.wrapping_add(*below >> bits);
-                *below &= (1 << bits) - 1;
-            }
-        });
+        let [below, above] = [below, above].map(|it| it.par_chunks_mut(LEAST_LINES_PER_THREAD));
+        below.zip(above).for_each(|(below, above)| carry(below, above, bits));
     });
 }

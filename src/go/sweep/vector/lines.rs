@@ -25,6 +25,15 @@ pub fn clear(lines: &mut [Line]) {
     lines.par_chunks_mut(HUGE_PAGE_LINES).for_each(bytemuck::fill_zeroes);
 }
 
+/// Gives some digits their spare bits back. Void entries may hold anything, so sums may wrap.
+pub fn carry(below: &mut [Line], above: &mut [Line], bits: u32) {
+    let [below, above] = [below, above].map(bytemuck::must_cast_slice_mut::<Line, i64>);
+    for (below, above) in below.iter_mut().zip(above) {
+        *above = above.wrapping_add(*below >> bits);
+        *below &= (1 << bits) - 1;
+    }
+}
+
 /// Brings in zeroed pages, each by one thread. In a pass every thread would reach a new page at
 /// once, and the kernel would clear it once for each of them.
 pub fn bring_in(fresh: &mut [Line], job: &Job) {

@@ -1,21 +1,31 @@
-//! A share of the corners on its way: the pieces that are finished, and their sums. Ranks deal out
-//! the rest among themselves, afresh for each step.
+//! A share of the pieces on its way: those that are finished, and their sums. Ranks deal out the
+//! rest among themselves, afresh for each step.
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use rustc_hash::FxHashSet;
 
+use super::counter::Counter;
+use super::{Pieces, Sums};
 use crate::Job;
 use crate::go::Error;
 use crate::go::cluster::Cluster;
-use crate::go::corners::{Counter, Sums};
-use crate::go::plan::{Share, deal, sums_of, value_of};
 use crate::go::record::{Decoder, Encoder, Flaw};
 use crate::go::stepper::{Pause, Payload, Saved, Standing, Stepper, Value};
 use crate::go::threads::Threads;
 
 /// Ranks that may be stopped meet this often, because a signal may reach only one of them.
 const MEETING_INTERVAL: Duration = Duration::from_secs(120);
+
+#[derive(Clone)]
+pub struct Share {
+    pub pieces: Arc<Pieces>,
+    /// The costliest first.
+    pub list: Vec<u32>,
+    /// The memory that their counter may take.
+    pub budget: u64,
+}
 
 pub struct Gathering<'a> {
     share: &'a Share,
@@ -37,10 +47,10 @@ impl<'a> Gathering<'a> {
 
     /// Counts some of this rank's hand, and says which.
     fn count(&mut self, job: &Job, pause: &Pause) -> Result<(Sums, Vec<u32>), Error> {
-        let (Share { pieces, list, budget, .. }, (pool, threads)) = (self.share, &self.threads);
+        let (Share { pieces, list, budget }, (pool, threads)) = (self.share, &self.threads);
         let finished: FxHashSet<_> = self.finished.iter().collect();
         let left = list.iter().copied().filter(|it| !finished.contains(it));
-        let mut hand = deal(pieces, left, self.cluster.ranks()).swap_remove(self.cluster.rank());
+        let mut hand = pieces.deal(left, self.cluster.ranks()).swap_remove(self.cluster.rank());
         if hand.is_empty() {
             return Ok(Default::default());
         }
@@ -59,7 +69,7 @@ impl<'a> Gathering<'a> {
     /// Takes in what [`encode`] made, if its sums are those of its pieces.
     fn add(&mut self, bytes: &[u8]) -> Option<()> {
         let mut bytes = Decoder(bytes);
-        let sums = sums_of(&Decoder(bytes.bytes()?).counts()?)?;
+        let sums = Sums::from_value(&Decoder(bytes.bytes()?).counts()?)?;
         let pieces: Vec<u32> =
             bytes.0.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect();
         let is_own = |piece: &u32| self.share.list.binary_search(piece).is_ok();
@@ -72,7 +82,7 @@ impl<'a> Gathering<'a> {
 
 fn encode(sums: &Sums, pieces: &[u32]) -> Vec<u8> {
     let mut out = Encoder::default();
-    out.bytes(&Encoder::counts(&value_of(sums)));
+    out.bytes(&Encoder::counts(&sums.to_value()));
     out.0.into_iter().chain(pieces.iter().flat_map(|it| it.to_le_bytes())).collect()
 }
 
@@ -84,7 +94,7 @@ impl Stepper for Gathering<'_> {
                 .ok_or(Error::CheckFailed("some sums are not those of their pieces"))?;
         }
         self.has_given = self.finished.len() >= self.share.list.len();
-        Ok(self.has_given.then(|| value_of(&self.sums)))
+        Ok(self.has_given.then(|| self.sums.to_value()))
     }
 
     fn standing(&self) -> Standing {
@@ -92,8 +102,7 @@ impl Stepper for Gathering<'_> {
     }
 
     fn work_done(&self) -> f64 {
-        let cost: u64 = self.finished.iter().map(|&it| self.share.pieces.cost(it)).sum();
-        cost as f64 / self.cluster.ranks() as f64
+        self.share.pieces.cost_of(&self.finished) as f64 / self.cluster.ranks() as f64
     }
 
     fn restart(&mut self) -> Result<(), Error> {
