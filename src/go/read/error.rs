@@ -73,6 +73,9 @@ pub enum Fault {
     #[error("the coordinates do not fit the rows, so this may be only part of a board")]
     StrayCoordinates,
 
+    #[error("these may be coordinates, or moves and labels; remove them, or write ?, ., X or O")]
+    MovesOrCoordinates,
+
     #[error(
         "{found} names, so those after the second may be weights or more neighbours; start a title \
          with #, and put a name with spaces in \"quotes\""
@@ -106,11 +109,25 @@ pub enum Fault {
     #[error("{{…}} must follow the names and end the line")]
     MisplacedData,
 
+    #[error("a dictionary is not read; give each point a line, as in `a: b c`")]
+    Dictionary,
+
+    #[error("{} may be one name or several; write a list in [brackets]", quoted(word))]
+    #[non_exhaustive]
+    ListOrName { word: String },
+
+    #[error("{} may be a name or an edge; write each edge as two names on a line", quoted(word))]
+    #[non_exhaustive]
+    EdgeOrName { word: String },
+
     #[error("this may be an edge, or one point whose name needs \"quotes\"")]
     EdgeOrPoint,
 
     #[error("this may be a heading or an edge; start a heading with #")]
     HeaderOrEdge,
+
+    #[error("this may be a heading, or a point and its neighbours; start a heading with #")]
+    HeaderOrPoint,
 
     #[error("this may be a size or an edge")]
     SizeOrEdge,
@@ -148,6 +165,15 @@ impl Fault {
             Self::EdgeOrPoint => &[("it is an edge", Pairs)],
             Self::PairsOrNeighbours => &[("they are edges", Pairs)],
             Self::HeaderOrEdge => &[("it is an edge", Edges)],
+            Self::HeaderOrPoint => &[("it is a point", Adjacency)],
+            Self::ListOrName { .. } => {
+                &[("it is a list in brackets", Adjacency), ("it is a name in an edge", Edges)]
+            }
+            Self::EdgeOrName { .. } => &[
+                ("there are only pairs in brackets", Pairs),
+                ("it is a name in an edge", Edges),
+                ("it is a name in a list of neighbours", Adjacency),
+            ],
             Self::OddNumber { .. } => &[("it is a point of its own", Edges)],
             Self::SizeOrEdge => &[("it is POINTS EDGES", Sized), ("it is an edge", Edges)],
             Self::ColonOrName => &[("neighbours follow", Adjacency), ("it is in a name", Edges)],

@@ -31,12 +31,14 @@ pub struct Splitter {
     semicolons: Fields,
     spaces: Fields,
     commas: Fields,
+    /// Under a heading with further columns, which may hold any text, only its delimiter parts fields.
+    headed: Option<Fields>,
 }
 
 impl Splitter {
     pub fn new() -> Self {
         let [semicolons, spaces, commas] = b"; ,".map(Fields::new);
-        Self { semicolons, spaces, commas }
+        Self { semicolons, spaces, commas, headed: None }
     }
 
     /// The fields of any line. A comment, wrapping and an empty row have none.
@@ -44,9 +46,12 @@ impl Splitter {
     /// A comma may also group digits, so it separates only where no semicolon or space does.
     pub fn split(&mut self, line: &str) -> Vec<&str> {
         let line = line.trim_matches(is_blank);
+        self.headed = self.headed.take().or_else(|| wide_heading(line));
         // A comment needs its space, because a spreadsheet writes a broken cell as `#N/A`.
         if line == "#" || line.starts_with("# ") || text::is_wrapping(line) {
             Vec::new()
+        } else if let Some(headed) = &mut self.headed {
+            headed.split(line)
         } else if line.contains(';') {
             self.semicolons.split(line)
         } else if line.contains(is_blank) {
@@ -56,6 +61,13 @@ impl Splitter {
             self.commas.split(line)
         }
     }
+}
+
+/// What splits the rows below, if `line` is such as `x,y,name`.
+fn wide_heading(line: &str) -> Option<Fields> {
+    line.trim_start_matches('"').chars().next().filter(char::is_ascii_alphabetic)?;
+    let mut fields = Fields::new(line.bytes().find(|byte| b",;\t".contains(byte))?);
+    (fields.split(line).len() > 2).then_some(fields)
 }
 
 /// The number that a field spells, unless a program has rounded it or made a date of it.

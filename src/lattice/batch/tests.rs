@@ -121,6 +121,8 @@ fn a_first_line_with_one_number_is_held_to() {
         ("# two\n2,,\nn,k\n4,2\n1,2\n", 2, None),
         ("0", 0, None),
         ("2\nn,k,note\n4,2,easy\n1,2,\n", 2, None),
+        ("2\nn,k,a note\n4,2,so; so\n1,2,\"one, two\"\n", 2, None),
+        ("1\nn\tk\tnote\n4\t2\tone, two\n", 1, None),
         ("3\n4 2\n1 2\n", 2, Some("line 4: 3 queries promised, 2 found; the input may be cut off")),
         ("1\n4 2\n1 2\n", 1, Some("line 3: 1 query promised, and this is one more")),
         ("2\n4\n", 0, Some("line 2: expected two numbers, N K, but found \"4\"")),

@@ -116,15 +116,17 @@ fn row(text: &str) -> Result<Row<'_>, Fault> {
     };
     let (marks, tail) =
         rest.split_at(rest.char_indices().find(starts_tail).map_or(rest.len(), |it| it.0));
-    let outside = tail.strip_prefix(BARS);
+    let (outside, first_of_tail) =
+        (tail.strip_prefix(BARS), tail.chars().next().unwrap_or_default());
     let (right, caption) = leading_number(outside.unwrap_or(tail));
     let (number, bars) = (left.or(right), [inside.is_some(), outside.is_some()]);
     match caption.chars().find(|&it| !is_gap(it)) {
-        Some(mark) if !((left.is_some() || bars[1]) && is_prose(caption)) => Err(unknown(
-            marks.chars().find(|&it| it.is_alphabetic() && !is_mark(it)).unwrap_or(mark),
-        )),
-        _ if right.is_some() && right != number => {
-            Err(unknown(tail.chars().next().unwrap_or_default()))
+        Some(mark) if !((left.is_some() || bars[1]) && is_prose(caption)) => {
+            let letter = marks.chars().find(|&it| it.is_alphabetic() && !is_mark(it));
+            Err(unknown(letter.unwrap_or(if is_mark(mark) { first_of_tail } else { mark })))
+        }
+        _ if right.is_some() && (right != number || marks.chars().all(is_gap)) => {
+            Err(unknown(first_of_tail))
         }
         _ => Ok(Row { number, bars, marks }),
     }

@@ -116,8 +116,17 @@ impl<'a> Sheet<'a> {
         let rows_fit = (counts_from(1) || counts_from(0)) && (rows > 1 || !self.columns.is_empty());
         let stray_row = self.rows.iter().find(|(_, row)| row.number.is_some() && !rows_fit);
         let stray_columns = self.columns.iter().find(|(_, count)| *count != Some(cols));
-        let line = stray_columns.map(|it| it.0).or(stray_row.map(|it| it.0));
-        line.map_or(Ok(()), |line| Err(Fault::StrayCoordinates.on(line)))
+        if let Some(line) = stray_columns.map(|it| it.0).or(stray_row.map(|it| it.0)) {
+            return Err(Fault::StrayCoordinates.on(line));
+        }
+        // Forums put numbers and letters on points, so one side's alone may be part of the board.
+        let numbered = self.rows.first().filter(|_| !numbers.is_empty()).map(|it| it.0);
+        match numbered.xor(self.columns.first().map(|it| it.0)) {
+            Some(line) if self.is_markup && !self.has_rule[0] => {
+                Err(Fault::MovesOrCoordinates.on(line))
+            }
+            _ => Ok(()),
+        }
     }
 
     /// The marks of each row, in capitals. Commas part them, unless only as star points do they make

@@ -1,11 +1,16 @@
 //! Adjacency lists: a point and then its neighbours.
 
+use std::collections::HashSet;
+
 use super::edges::without_edges;
 use super::names::{self, Name};
-use super::{Draft, data_lines, table};
+use super::{Draft, data_lines, doubts, table};
 use crate::go::question::Graph;
 use crate::go::read::{Fault, ReadError};
 use crate::text::is_blank;
+
+/// How the heading of a column of neighbours usually starts.
+const HEADINGS: [&str; 5] = ["neighbo", "adjacen", "connect", "edges", "target"];
 
 /// Whether the first line that is more than a name has a colon after its first.
 pub fn is_proved(text: &str) -> bool {
@@ -17,18 +22,37 @@ pub fn is_proved(text: &str) -> bool {
 
 pub fn read(text: &str, is_given: bool) -> Result<Graph, ReadError> {
     table::refuse_matrix(text, true)?;
-    let mut draft = Draft::default();
+    let (mut draft, mut opener, mut listed) = (Draft::default(), None, HashSet::new());
     for (line, text) in data_lines(text) {
-        add_neighbours(&mut draft, text, is_given).map_err(|fault| fault.on(line))?;
+        let names = add_neighbours(&mut draft, text, is_given).map_err(|fault| fault.on(line))?;
+        listed.extend(names.first().map(|point| point.text.clone()));
+        opener = opener.or((names.len() > 1).then_some((line, names)));
     }
-    if draft.edges.is_empty() { without_edges(draft, text) } else { Ok(draft.finish_named()) }
+    let Some((line, first)) = opener else { return without_edges(draft, text) };
+    doubts::refuse_lists(text, &draft)?;
+    let is_apart = doubts::is_apart(&draft, first.len() - 1) && !listed.contains(&first[1].text);
+    if is_apart && HEADINGS.iter().any(|it| first[1].text.to_lowercase().starts_with(it)) {
+        return Err(Fault::Malformed("this is a heading; start it with #".to_owned()).on(line));
+    } else if !is_given {
+        doubts::refuse_column_of_edges(text, &draft)?;
+        if is_apart && !doubts::is_like_the_rest(&draft, &first) {
+            return Err(Fault::HeaderOrPoint.on(line));
+        }
+    }
+    Ok(draft.finish_named())
 }
 
-fn add_neighbours(draft: &mut Draft, line: &str, is_given: bool) -> Result<(), Fault> {
-    let (point, neighbours) = match split_at_colon(line, is_given) {
-        Some((point, rest)) => (point, names::split(without_brackets(rest))?),
+/// Returns the point and its neighbours.
+fn add_neighbours<'a>(
+    draft: &mut Draft,
+    line: &'a str,
+    is_given: bool,
+) -> Result<Vec<Name<'a>>, Fault> {
+    let (point, mut names) = match split_at_colon(line, is_given).or(split_at_list(line, is_given))
+    {
+        Some((point, rest)) => (point, names::split(inside_list(rest).unwrap_or(rest))?),
         None => match names::split(line)? {
-            names if names.is_empty() => return Ok(()),
+            names if names.is_empty() => return Ok(names),
             names if !is_given && (names.len() > 1 || names[0].text.matches(':').count() == 1) => {
                 return Err(Fault::ColonOrName);
             }
@@ -37,7 +61,7 @@ fn add_neighbours(draft: &mut Draft, line: &str, is_given: bool) -> Result<(), F
             }
         },
     };
-    names::refuse_spaced(&neighbours, usize::MAX)?;
+    names::refuse_spaced(&names, usize::MAX)?;
     // Python prints the names in a list with quotes.
     let mut number = |name: &Name| {
         draft.point(
@@ -45,8 +69,8 @@ fn add_neighbours(draft: &mut Draft, line: &str, is_given: bool) -> Result<(), F
         )
     };
     let (from, mut ends) = (number(&point)?, Vec::new());
-    for name in &neighbours {
-        name.refuse_if_symbols()?;
+    for name in &names {
+        name.refuse_if_odd()?;
         // It may hold a weight, as `b(3)` does.
         if !name.is_quoted
             && ['(', '[', ':', '=']
@@ -57,7 +81,9 @@ fn add_neighbours(draft: &mut Draft, line: &str, is_given: bool) -> Result<(), F
         }
         ends.push(number(name)?);
     }
-    ends.into_iter().try_for_each(|to| draft.join(from, to))
+    ends.into_iter().try_for_each(|to| draft.join(from, to))?;
+    names.insert(0, point);
+    Ok(names)
 }
 
 /// The point before a colon, and the rest of the line. A colon with no space after it may also be
@@ -72,10 +98,18 @@ fn split_at_colon(line: &str, may_be_tight: bool) -> Option<(Name<'_>, &str)> {
     (!line[..colon].contains(" #")).then_some((point, &line[colon + 1..]))
 }
 
-fn without_brackets(neighbours: &str) -> &str {
-    let list = neighbours.trim_matches(names::is_separator);
+/// The point before a list in brackets, and that list.
+fn split_at_list(line: &str, is_given: bool) -> Option<(Name<'_>, &str)> {
+    let (point, rest) = names::first_name(line).ok()?;
+    let is_list = inside_list(rest).is_some() && !rest.contains('{') && !line.starts_with('[');
+    (is_given && is_list).then_some((point, rest))
+}
+
+/// What is between the brackets of a list, which a CSV file has in quotes.
+fn inside_list(text: &str) -> Option<&str> {
+    let list = text.trim_matches(|it| names::is_separator(it) || it == '"');
     let inside = |[open, close]: [char; 2]| {
         list.strip_prefix(open)?.strip_suffix(close).filter(|it| !it.contains(open))
     };
-    inside(['[', ']']).or(inside(['{', '}'])).unwrap_or(neighbours)
+    inside(['[', ']']).or(inside(['{', '}']))
 }

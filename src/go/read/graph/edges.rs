@@ -1,10 +1,8 @@
 //! Edge lists. Any two words make an edge, so unless the format was given, whatever could be
 //! something else is refused.
 
-use std::collections::HashSet;
-
 use super::names::{self, Name};
-use super::{Draft, data_lines, table};
+use super::{Draft, data_lines, doubts, table};
 use crate::go::question::Graph;
 use crate::go::read::{Fault, ReadError};
 
@@ -49,33 +47,37 @@ pub fn read(text: &str, is_given: bool) -> Result<Graph, ReadError> {
         return Err(Fault::EdgeOrPoint.on(line));
     }
     let Some((line, first)) = openers.first() else { return without_edges(draft, text) };
-    let is_apart = is_apart(&draft);
+    let is_apart = doubts::is_apart(&draft, 1);
     if is_apart && first[2..].iter().any(names_an_end) {
         let cause = "the two ends of an edge must be the first two columns";
         return Err(Fault::Malformed(cause.to_owned()).on(*line));
     } else if is_given {
         if is_apart && heads_weights(first, openers.get(1).and_then(|(_, names)| names.get(2))) {
-            draft.edges.remove(0);
+            let heading = draft.edges[0];
+            draft.edges.retain(|&edge| edge != heading);
             draft.numbers.retain(|name, _| first[..2].iter().all(|it| it.text != *name));
         }
-    } else if let Some(line) = colon.filter(|_| !has_later_colon) {
+        return Ok(draft.finish_named());
+    }
+    doubts::refuse_lists(text, &draft)?;
+    doubts::refuse_column_of_edges(text, &draft)?;
+    if let Some(line) = colon.filter(|_| !has_later_colon) {
         return Err(Fault::ColonOrName.on(line));
-    } else if may_be_size(&draft, first, is_below_number) {
+    } else if doubts::may_be_size(&draft, first, is_below_number) {
         return Err(Fault::SizeOrEdge.on(*line));
-    } else if is_apart && first.len() == 2 && !is_like_the_rest(&draft, first) {
+    } else if is_apart && first.len() == 2 && !doubts::is_like_the_rest(&draft, first) {
         return Err(Fault::HeaderOrEdge.on(*line));
     } else if let Some((line, found)) = crowded {
         return Err(Fault::TooManyNames { found }.on(line));
-    } else {
-        table::check_numbers(text, &draft)?;
     }
+    doubts::refuse_odd_numbers(text, &draft)?;
     Ok(draft.finish_named())
 }
 
 fn add_edge(draft: &mut Draft, names: &[Name], is_given: bool) -> Result<(), Fault> {
     if names.len() > 2 || names.len() == 2 && !is_given {
         names::refuse_spaced(names, 2)?;
-        names[..2].iter().try_for_each(Name::refuse_if_symbols)?;
+        names[..2].iter().try_for_each(Name::refuse_if_odd)?;
     }
     match names {
         [] => Ok(()),
@@ -88,34 +90,13 @@ fn add_edge(draft: &mut Draft, names: &[Name], is_given: bool) -> Result<(), Fau
 pub fn without_edges(draft: Draft, text: &str) -> Result<Graph, ReadError> {
     match data_lines(text).next() {
         Some((line, _))
-            if draft.numbers.len() > 1 || !draft.numbers.keys().all(|name| is_plain(name)) =>
+            if draft.numbers.len() > 1
+                || !draft.numbers.keys().all(|name| names::is_plain(name)) =>
         {
             Err(Fault::NoEdges.on(line))
         }
         _ => Ok(draft.finish_named()),
     }
-}
-
-/// Whether a name is unlike `a-b`, and unlike the first row of a matrix.
-fn is_plain(name: &str) -> bool {
-    name.chars().all(char::is_alphanumeric) && (name.len() == 1 || !name.starts_with('0'))
-}
-
-/// Whether the first edge shares no point with another, and there are or may be others.
-fn is_apart(draft: &Draft) -> bool {
-    let (a, b) = draft.edges[0];
-    let touches = |&(c, d): &(u32, u32)| [c, d].contains(&a) || [c, d].contains(&b);
-    let has_more = draft.edges.len() > 1
-        || draft.numbers.iter().any(|(name, point)| ![a, b].contains(point) && !is_plain(name));
-    a != b && has_more && !draft.edges[1..].iter().any(touches)
-}
-
-/// Whether the two names are numbered just as others are, such as `7` and `8`, or `p7` and `p8`.
-fn is_like_the_rest(draft: &Draft, first: &[Name]) -> bool {
-    let stem = |name: &str| name.replace(|it: char| it.is_ascii_digit(), "");
-    let others = draft.numbers.keys().filter(|&name| first.iter().all(|it| it.text != *name));
-    let stems: HashSet<String> = others.map(|name| stem(name)).collect();
-    first.iter().all(|name| stem(&name.text) != name.text && stems.contains(&stem(&name.text)))
 }
 
 /// Whether this is a line such as `source,target,weight`, given the third field below it.
@@ -126,28 +107,4 @@ fn heads_weights(first: &[Name], below: Option<&Name>) -> bool {
 
 fn names_an_end(heading: &Name) -> bool {
     ENDS.iter().any(|end| heading.text.eq_ignore_ascii_case(end))
-}
-
-/// Whether the first edge may be `POINTS EDGES`, and the count would then differ.
-fn may_be_size(draft: &Draft, first: &[Name], is_below_number: bool) -> bool {
-    let [points, edges] = first else { return false };
-    let (Ok(points), Ok(edges)) = (points.text.parse::<usize>(), edges.text.parse::<usize>())
-    else {
-        return false;
-    };
-    let ((a, b), rest) = (draft.edges[0], &draft.edges[1..]);
-    let named =
-        |edges: &[(u32, u32)]| HashSet::<u32>::from_iter(edges.iter().flat_map(|&(a, b)| [a, b]));
-    // Under a number of cases, more graphs may follow.
-    let is_whole = rest.len() == edges || is_below_number && rest.len() > edges && edges > 0;
-    let is_within = |(name, point): (&String, &u32)| {
-        *point == b || name.parse().is_ok_and(|it: usize| it <= points)
-    };
-    let may_be_cut_off = (1..edges).contains(&rest.len())
-        && (points.saturating_add(1)..=points.saturating_mul(points.saturating_sub(1)) / 2)
-            .contains(&edges)
-        && !named(rest).contains(&b)
-        && draft.numbers.iter().all(is_within);
-    let changes_the_graph = a != b && !rest.contains(&(a, b)) && !rest.contains(&(b, a));
-    changes_the_graph && (may_be_cut_off || is_whole && named(&rest[..edges]).len() <= points)
 }

@@ -1,6 +1,7 @@
 //! Graphs: the one decision about the format, and the one builder.
 
 mod adjacency;
+mod doubts;
 mod edges;
 mod graph6;
 mod names;
@@ -98,6 +99,13 @@ impl Draft {
     fn join_names(&mut self, a: &str, b: &str) -> Result<(), Fault> {
         let (a, b) = (self.point(a)?, self.point(b)?);
         self.join(a, b)
+    }
+
+    /// The name of each point.
+    fn names(&self) -> Vec<&str> {
+        let mut names = vec![""; self.numbers.len()];
+        self.numbers.iter().for_each(|(name, &point)| names[point as usize] = name);
+        names
     }
 
     /// Numbers the points by name, with 9 before 10, so that the order of the lines has no effect

@@ -5,6 +5,10 @@ use std::borrow::Cow;
 use crate::go::read::Fault;
 use crate::text::{is_blank, is_garbage};
 
+/// What programs and people write where there is nothing.
+pub const MISSING: [&str; 11] =
+    ["None", "none", "null", "NULL", "nil", "NaN", "nan", "NA", "<NA>", "N/A", "n/a"];
+
 pub struct Name<'a> {
     pub text: Cow<'a, str>,
     pub is_quoted: bool,
@@ -19,14 +23,22 @@ impl Name<'_> {
         !self.text.starts_with(char::is_alphabetic) && self.text.parse::<f64>().is_ok()
     }
 
-    /// An arrow, a bullet or another language's comment.
-    pub fn refuse_if_symbols(&self) -> Result<(), Fault> {
-        let is_symbol = |it| "-<>=/*|%:–—→←↔".contains(it);
-        match !self.is_quoted && self.text.chars().all(is_symbol) {
+    /// An arrow, a bullet, another language's comment, or a word for nothing.
+    pub fn refuse_if_odd(&self) -> Result<(), Fault> {
+        let is_symbol = |it| "-<>=/*|%:.–—→←↔∅".contains(it);
+        let is_odd = self.text.chars().all(is_symbol)
+            || ["->", "→"].iter().any(|arrow| self.text.contains(arrow))
+            || MISSING.contains(&&*self.text);
+        match is_odd && !self.is_quoted {
             true => Err(Fault::OddName { word: self.text.to_string() }),
             false => Ok(()),
         }
     }
+}
+
+/// Whether a name is unlike `a-b`, and unlike the first row of a matrix.
+pub fn is_plain(name: &str) -> bool {
+    name.chars().all(char::is_alphanumeric) && (name.len() == 1 || !name.starts_with('0'))
 }
 
 pub fn is_separator(character: char) -> bool {
@@ -42,14 +54,13 @@ pub fn split(line: &str) -> Result<Vec<Name<'_>>, Fault> {
             return Ok(names);
         }
         if start.starts_with('{') || start.starts_with("\"{") {
+            if names.is_empty() {
+                return Err(Fault::Dictionary);
+            }
             let (_, after) = start.rsplit_once('}').ok_or(Fault::Unclosed { opening: '{' })?;
             let after = after.trim_start_matches(|it| is_separator(it) || it == '"');
             let ends_line = after.is_empty() || after.starts_with('#');
-            return if ends_line && !names.is_empty() {
-                Ok(names)
-            } else {
-                Err(Fault::MisplacedData)
-            };
+            return if ends_line { Ok(names) } else { Err(Fault::MisplacedData) };
         }
         let follows_space = !rest[..rest.len() - start.len()].contains([',', ';', '\t']);
         let (name, after) = first_name(start)?;
@@ -77,7 +88,7 @@ pub fn refuse_spaced(names: &[Name], used: usize) -> Result<(), Fault> {
     }
 }
 
-fn first_name(text: &str) -> Result<(Name<'_>, &str), Fault> {
+pub fn first_name(text: &str) -> Result<(Name<'_>, &str), Fault> {
     let name = |text, is_quoted, is_tuple| Name { text, is_quoted, is_tuple, follows_space: true };
     if let Some(quoted) = text.strip_prefix('"') {
         let (inside, rest) = quoted.split_once('"').ok_or(Fault::Unclosed { opening: '"' })?;

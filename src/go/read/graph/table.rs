@@ -1,34 +1,32 @@
 //! The ways in which a table from a spreadsheet or a data frame passes for another list of edges.
 
-use std::collections::HashSet;
-
+use super::data_lines;
 use super::names::{self, Name};
-use super::{Draft, data_lines};
 use crate::go::read::{Fault, ReadError, numbered_lines};
 use crate::text::is_blank;
 
 /// A spreadsheet's broken cells, which would start a comment.
 const BROKEN: [&str; 6] = ["#N/A", "#DIV/0!", "#REF!", "#VALUE!", "#NAME?", "#NUM!"];
-const MISSING: [&str; 6] = ["nan", "inf", "na", "n/a", "null", "none"];
 
-/// Refuses a square of numbers with zeros on its diagonal. Weighted edges may look so by chance, so
-/// if the format was given, the numbers must all be 0 or 1.
+/// Refuses a square of numbers with zeros on its diagonal, with or without labels and a line above
+/// it. Weighted edges may look so by chance, so if the format was given, all must be 0 or 1.
 pub fn refuse_matrix(text: &str, is_given: bool) -> Result<(), ReadError> {
-    let side = data_lines(text).count();
-    let is_row = |(row, (_, text)): (usize, (u64, &str))| {
-        let names = names::split(text).unwrap_or_default();
-        let is_entry = |(col, name): (usize, &Name)| match name.text.parse::<f64>() {
-            Ok(entry) => entry == 0.0 || col != row && (entry == 1.0 || !is_given),
-            Err(_) => false,
+    let lines = data_lines(text).count();
+    let first_row = |above: usize| {
+        let (side, rows) = (lines.checked_sub(above)?, data_lines(text).skip(above));
+        let is_row = |(row, (_, text)): (usize, (u64, &str))| {
+            let text = text.replace([':', '[', ']', '|'], " ");
+            let names = names::split(&text).unwrap_or_default();
+            let is_entry = |(col, name): (usize, &Name)| match name.text.parse::<f64>() {
+                Ok(entry) => entry == 0.0 || col != row && (entry == 1.0 || !is_given),
+                Err(_) => false,
+            };
+            let labels = names.len().checked_sub(side);
+            labels.is_some_and(|labels| names[labels..].iter().enumerate().all(is_entry))
         };
-        names.len() == side && names.iter().enumerate().all(is_entry)
+        rows.clone().next().filter(|_| side > 2 && rows.enumerate().all(is_row))
     };
-    match data_lines(text).next() {
-        Some((line, _)) if side > 2 && data_lines(text).enumerate().all(is_row) => {
-            Err(Fault::Matrix.on(line))
-        }
-        _ => Ok(()),
-    }
+    first_row(0).or(first_row(1)).map_or(Ok(()), |(line, _)| Err(Fault::Matrix.on(line)))
 }
 
 /// Among lines that commas part, an empty cell shifts the names, and `Total cost,,` is one cell.
@@ -67,33 +65,4 @@ pub fn check_cells(text: &str) -> Result<(), ReadError> {
         Some((line, _)) => Err(Fault::ShiftedNames.on(line)),
         None => Ok(()),
     }
-}
-
-/// Among whole numbers, `2.0` is most likely `2`, and `NaN` no point.
-pub fn check_numbers(text: &str, draft: &Draft) -> Result<(), ReadError> {
-    let all = || draft.numbers.keys().map(String::as_str);
-    let whole: HashSet<u64> = all().filter_map(|name| name.parse().ok()).collect();
-    let narrow = |it| {
-        if ('０'..='９').contains(&it) {
-            char::from(b'0' + (it as u32 - '０' as u32) as u8)
-        } else {
-            it
-        }
-    };
-    let value = |name: &str| String::from_iter(name.chars().map(narrow)).parse::<f64>().ok();
-    let is_missing = |name: &str| MISSING.iter().any(|it| name.eq_ignore_ascii_case(it));
-    let others = || all().filter(|name| name.parse::<u64>().is_err());
-    let is_numeric =
-        !whole.is_empty() && others().all(|name| is_missing(name) || value(name).is_some());
-    let is_respelt =
-        |value: f64| value >= 0.0 && value.fract() == 0.0 && whole.contains(&(value as u64));
-    let is_odd =
-        |name: &&str| is_numeric && (is_missing(name) || value(name).is_some_and(is_respelt));
-    let Some(word) = others().filter(is_odd).min_by_key(|&name| draft.numbers[name]) else {
-        return Ok(());
-    };
-    let has_it =
-        |text: &str| names::split(text).is_ok_and(|names| names.iter().any(|it| it.text == word));
-    let (line, _) = data_lines(text).find(|(_, text)| has_it(text)).unwrap_or_default();
-    Err(Fault::OddNumber { word: word.to_owned() }.on(line))
 }
