@@ -65,7 +65,7 @@ pub enum Place {
 }
 
 impl Place {
-    fn of(path: &Path) -> Self {
+    pub fn of(path: &Path) -> Self {
         if path == Path::new("-") {
             return Self::Alone;
         }

@@ -124,7 +124,7 @@ pub enum Error {
     #[non_exhaustive]
     MissingParts { path: PathBuf, missing: Vec<usize>, of: usize },
 
-    #[error("{} has parts of {} and parts of {}, which would count pieces twice; keep each division in a folder of its own", path.display(), of[0], of[1])]
+    #[error("{} would have {} and {}, which count pieces twice; keep each in a folder of its own", path.display(), division(of[0]), division(of[1]))]
     #[non_exhaustive]
     MixedParts { path: PathBuf, of: [usize; 2] },
 
@@ -160,6 +160,10 @@ fn lack(needed: &u64, available: &u64) -> String {
 
 fn owner(width: u32, length: u32) -> String {
     if width == 0 { "another graph or diagram".to_owned() } else { format!("{width}x{length}") }
+}
+
+fn division(of: usize) -> String {
+    if of == 1 { "an undivided count".to_owned() } else { format!("parts of {of}") }
 }
 
 /// As Slurm's `--array` takes them: `1,4-6`.

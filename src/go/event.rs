@@ -28,6 +28,12 @@ pub enum Event {
         /// The snapshot, or the vector's map.
         path: PathBuf,
     },
+    /// The folder has unfinished work of another table or board, which this run leaves alone.
+    #[non_exhaustive]
+    Unused {
+        /// One of its files.
+        path: PathBuf,
+    },
     /// The memory limit is more than the system will give.
     #[non_exhaustive]
     LessMemory {
@@ -74,6 +80,11 @@ impl fmt::Display for Event {
                 write!(f, "moved a result to {}; the next run will redo it", path.display())
             }
             Self::Resumed { path } => write!(f, "resuming from {}", path.display()),
+            Self::Unused { path } => write!(
+                f,
+                "{} is kept but not used; to resume it, ask for the same boards as then",
+                path.display()
+            ),
             Self::LessMemory { bytes } => {
                 write!(f, "the system allows {} of memory", bytesize::ByteSize(*bytes))
             }

@@ -166,10 +166,17 @@ fn a_given_count_is_used_checked_and_owned_up_to() {
         ("83677847847984287628594", "it is even"),
         ("8367784784798428762859", "is about 8.3677848e22"),
         ("83677847847984287628597", "no multiple of 16"),
-        ("83677847847974287628595 --verify", "another residue"),
+        ("83677847847974287628595 --verify", "counting it gives another"),
         ("8.4e22", "all its digits"),
     ] {
         assert_fails(&given(count), 2, cause);
+    }
+    for method in ["sweep", "corners"] {
+        let folder = tempfile::tempdir().unwrap();
+        let saved = |args: String| format!("{args} --checkpoint {}", folder.path().display());
+        let count = stdout(&saved(format!("go 7 --method {method}")));
+        assert_fails(&saved(given("83677847847974287628595")), 2, "counting it gives another");
+        assert_eq!(stdout(&saved(given(&count))), "5229865492643510204844\n");
     }
 }
 

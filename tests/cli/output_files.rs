@@ -100,6 +100,7 @@ fn two_outputs_do_not_share_a_path() {
         let script = format!("gridcount go table 1..2 --plot {plot} --report {report}");
         folder.refuses(&script, "name the same file");
     }
+    folder.refuses("gridcount go 2 --report new --checkpoint new", "name the same file");
     folder.succeeds("gridcount go 2 --report link && test -L link && test -s new");
 }
 

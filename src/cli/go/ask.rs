@@ -13,6 +13,7 @@ use super::variant::clash;
 use super::venue::Venue;
 use super::{dry_run, errors};
 use crate::cli::output::Output;
+use crate::cli::output_file::Place;
 use crate::cli::{Context, Failure, parse};
 
 #[derive(clap::Args, Default, PartialEq)]
@@ -195,6 +196,9 @@ impl Args {
     ) -> Result<(), Failure> {
         let (Asking { question, label, input, is_kept, print, .. }, (rank, ranks)) =
             (asking, venue.place());
+        if let Some(folder) = self.long.checkpoint.as_ref().or(self.long.scratch.as_ref()) {
+            context.output.reserve(&Place::of(folder), "the run's folder")?;
+        }
         let report = self.long.report.as_deref().filter(|_| rank == 0);
         let mut report = venue
             .agree(report.map(|path| Report::start(path, input, ranks, context)).transpose())?;

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::Plan;
+use super::planner::CORNERED_BOARDS;
 use super::resources::Resources;
 use super::task::{Agenda, Start, Task, Work};
 use crate::go::limits::MAX_WIDTH;
@@ -38,8 +39,11 @@ pub fn require_sense(
         }
         None if resources.ranks > 1 => "ranks can share only a sweep or a count by corners",
         Some(board) if board.width() > MAX_WIDTH as usize && largest.given.is_none() => {
-            let (needed, available) = (least_memory(board.width()), resources.budget);
-            return Err(Error::TooWide { board, needed, available });
+            if method != Some(Method::Corners) {
+                let (needed, available) = (least_memory(board.width()), resources.budget);
+                return Err(Error::TooWide { board, needed, available });
+            }
+            CORNERED_BOARDS
         }
         _ => return Ok(()),
     };

@@ -17,6 +17,9 @@ use crate::{Count, Job, Modulus};
 /// Up to this many points, an exact count is quicker than two residues.
 const SHORT_BOARD: u64 = 500;
 
+pub const CORNERED_BOARDS: &str =
+    "corners count one board at a time, whose sides differ by 1 at most and are up to 21";
+
 #[derive(Clone, Copy)]
 pub struct Planner<'a> {
     pub subject: &'a Subject,
@@ -92,9 +95,18 @@ impl<'a> Planner<'a> {
             _ => self.count(goal)?,
         };
         let is_checked = self.options.verify && count.method != Method::Evident;
-        let check = is_checked.then(|| self.check(goal, count.method)).transpose()?;
+        let check = match is_checked {
+            true => Some(self.check(goal, count.method)?),
+            false => (count.method == Method::Given).then(|| self.finished(goal)).flatten(),
+        };
         let manifest = Manifest { method: count.method, primes: self.primes(goal) };
         Ok(Term { goal, alike, manifest, count, check })
+    }
+
+    /// The way by which the folder holds the count already, if it does.
+    fn finished(self, goal: Goal) -> Option<Way> {
+        self.shelf.manifest(&goal.stem(self.subject))?;
+        self.count(goal).ok().filter(|way| way.left().next().is_none())
     }
 
     fn count(self, goal: Goal) -> Result<Way, Error> {
@@ -109,7 +121,7 @@ impl<'a> Planner<'a> {
             && self.subject.part.is_none()
         {
             return Err(Error::InvalidOptions(match self.method() {
-                Some(Method::Corners) => "corners are for squares, and for sides that differ by 1",
+                Some(Method::Corners) => CORNERED_BOARDS,
                 _ => "powering is for single boards that are at most 9 wide",
             }));
         }
@@ -124,7 +136,8 @@ impl<'a> Planner<'a> {
         let recorded = self.shelf.manifest(&goal.stem(self.subject)).map(|it| it.method);
         let started = offers.iter().filter(|it| it.is_started);
         let saved = started.min_by_key(|it| (it.seconds.to_bits(), Some(it.method) != recorded));
-        match saved.map(|it| (it.method, it.seconds)) {
+        let saved = saved.map(|it| (it.method, it.seconds));
+        match saved {
             Some((method, _))
                 if is_wanted(method) || is_last_resort && method == Method::Liberties =>
             {
@@ -136,6 +149,17 @@ impl<'a> Planner<'a> {
             _ => offers.retain(|it| {
                 is_wanted(it.method) || is_last_resort && it.method == Method::Liberties
             }),
+        }
+        // A check comes before its count, so it may be all that is saved.
+        let keeps_check = |method| self.check(goal, method).is_ok_and(|it| it.is_started);
+        if let Some(method) = recorded.filter(|_| saved.is_none() && self.options.verify)
+            && offers.iter().any(|it| it.method != method)
+            && keeps_check(method)
+        {
+            offers.retain(|it| keeps_check(it.method));
+            if offers.is_empty() {
+                return Err(Error::ResumeNeedsMethod { path: self.shelf.location(), method });
+            }
         }
         self.best(offers)
     }

@@ -72,7 +72,9 @@ impl Trial {
         let board = Board::new(self.sides[0], self.sides[1])?;
         let options = Options::new().threads(threads).method(self.method);
         let options = Modulus::new(self.modulus).into_iter().fold(options, Options::modulus);
-        let planned: f64 = plan(board, &options, 1)?.left().map(|it| it.cost.seconds()).sum();
+        // Without the memory for a trial, the planned time must do.
+        let Some(plan) = plan(board, &options, 1).ok().filter(Plan::fits) else { return Ok(1.0) };
+        let planned: f64 = plan.left().map(|it| it.cost.seconds()).sum();
         let (mut fastest, begun) = (Duration::MAX, Instant::now());
         while fastest == Duration::MAX || begun.elapsed() < TRIAL_TIME {
             let started = Instant::now();

@@ -124,9 +124,7 @@ fn checked(mut fixed: Fixed, method: Method, postings: &[Posting]) -> Result<Fix
         };
         if reduced(value) != reduced(&fixed.counts) {
             return Err(match fixed.method {
-                Method::Given => {
-                    Error::WrongGiven("counting modulo a prime gives another residue".to_owned())
-                }
+                Method::Given => Error::WrongGiven("counting it gives another".to_owned()),
                 _ => Error::CheckFailed("the independent route gives a different count"),
             });
         }

@@ -38,6 +38,11 @@ pub fn run(
     if options.memory.is_some_and(|limit| resources.budget < limit) {
         tell(&Event::LessMemory { bytes: resources.budget });
     }
+    if cluster.is_first()
+        && let Some(path) = folder.unused(question.subjects())
+    {
+        tell(&Event::Unused { path });
+    }
     let plan = |subjects: Vec<Subject>| {
         let shelve = |subject| Shelf::new(&folder, &subject).map(|shelf| (subject, shelf));
         let subjects = subjects.into_iter().map(shelve).collect::<Result<Vec<_>, _>>()?;

@@ -10,8 +10,9 @@ use std::time::Instant;
 use bitcode::{Decode, Encode};
 
 use super::migrate;
-use super::names::{Kind, PROGRAM};
+use super::names::{self, Kind, PROGRAM};
 use crate::go::cluster::Cluster;
+use crate::go::question::Subject;
 use crate::go::record::{Flaw, Owner, io_error};
 use crate::go::{Error, Options};
 
@@ -99,6 +100,26 @@ impl<'a> Folder<'a> {
             }
             Ok(files)
         })
+    }
+
+    /// A file of unfinished work that belongs to none of these subjects, if there is one.
+    pub fn unused(&self, subjects: impl Iterator<Item = Subject>) -> Option<PathBuf> {
+        self.refresh().ok()?;
+        let listing = self.listing.borrow();
+        let mut unfinished = BTreeMap::new();
+        for (place, names) in [Place::Checkpoint, Place::Scratch].into_iter().zip(&listing.0) {
+            let is_unfinished = |name: &&String| {
+                matches!(Kind::split(name), Some((_, Kind::Snapshot { .. } | Kind::Map)))
+            };
+            let files = names.iter().filter(is_unfinished);
+            unfinished.extend(files.map(|name| (names::prefix_of(name), (place, name))));
+        }
+        for subject in subjects {
+            unfinished.first_key_value()?;
+            unfinished.remove(names::prefix(&subject).as_str());
+        }
+        let (place, name) = unfinished.into_values().next()?;
+        Some(self.at(place)?.join(name))
     }
 
     fn refresh(&self) -> Result<(), Error> {

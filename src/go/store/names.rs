@@ -18,6 +18,13 @@ pub fn prefix(subject: &Subject) -> String {
     }
 }
 
+/// The prefix of a name that starts with [`PROGRAM`].
+pub fn prefix_of(name: &str) -> &str {
+    let boards = name[PROGRAM.len()..].split_inclusive('.').next();
+    let boards = boards.filter(|it| it.starts_with(|first: char| first.is_ascii_digit()));
+    &name[..PROGRAM.len() + boards.map_or(0, str::len)]
+}
+
 /// The stem of one share of some pieces.
 pub fn part_stem(pieces: &str, Part { number, of }: Part) -> String {
     format!("{pieces}part-{number}-of-{of}.")

@@ -290,6 +290,26 @@ fn a_snapshot_is_never_dropped_nor_left_behind() {
 }
 
 #[test]
+fn a_check_that_is_all_that_was_saved_is_not_dropped() {
+    let folder = tempdir().unwrap();
+    let args = format!("go 7 --verify --checkpoint {}", folder.path().display());
+    let count = run(&mut gridcount(&args)).stdout;
+    fs::remove_file(folder.path().join("gridcount.exact.result")).unwrap();
+    assert_fails(&format!("{args} --method corners"), 2, "an unfinished count by one sweep");
+    assert_eq!(run(&mut gridcount(&args)).stdout, count);
+}
+
+#[test]
+fn the_snapshot_of_other_boards_is_named_and_kept() {
+    let (folder, snapshot) = with_snapshot();
+    let run =
+        run(&mut gridcount(&format!("go table 1..2 --checkpoint {}", folder.path().display())));
+    let warning = format!("{} is kept but not used", snapshot.display());
+    assert!(run.stderr.contains(&warning) && snapshot.exists(), "{}", run.stderr);
+    assert!(!finish(&folder, "").stderr.contains("not used"));
+}
+
+#[test]
 fn a_snapshot_of_other_ranks_is_refused_untouched() {
     let folder = super::fixtures::copy_of("format-1/two-ranks");
     let args = format!("go 7x8 --checkpoint {}", folder.path().display());

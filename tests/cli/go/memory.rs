@@ -62,6 +62,9 @@ fn a_higher_ulimit_leaves_more_and_every_command_ends_in_words() {
             );
             available = more;
         }
+        let plan =
+            shell(&format!("ulimit {kind} 33000; gridcount go 11x14 --dry-run --format json"));
+        assert!(plan.stdout.contains(r#""fits": false"#), "{}", plan.stderr);
         for command in
             ["go 13 --modulus 7 --method sweep", "lattice 3e7 3e7 -t 2", "lattice 9 9 -t 64"]
         {
