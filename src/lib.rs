@@ -54,6 +54,7 @@ mod crt;
 mod job;
 mod memory;
 mod modulus;
+mod parallel;
 mod primes;
 mod simd;
 mod text;

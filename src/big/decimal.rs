@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use super::carry::{Base, Decimal, add_product};
 use super::transform::{SHARE, Spectrum};
 use super::{as_limbs, is_transformable};
-use crate::Simd;
+use crate::{Simd, parallel};
 
 /// A number of up to this many words is left to the big-integer crate, on the caller's thread.
 pub const SHORT_WORDS: usize = 512;
@@ -38,8 +38,7 @@ pub fn write(number: &UBig, simd: Simd, f: &mut fmt::Formatter) -> fmt::Result {
 
 /// Lowest first, perhaps with zeros on top.
 fn limbs(words: &[u64], simd: Simd) -> Vec<u64> {
-    let pieces: Vec<_> = words.par_chunks(PIECE_WORDS).map(piece).collect();
-    let mut limbs = pieces.into_flattened();
+    let mut limbs = parallel::map(words.chunks(PIECE_WORDS), piece).into_flattened();
     let mut power = piece(&[&[0; PIECE_WORDS][..], &[1]].concat()).to_vec();
     while power.len() < limbs.len() {
         let (half, len) = (power.len(), 2 * power.len());
@@ -52,7 +51,7 @@ fn limbs(words: &[u64], simd: Simd) -> Vec<u64> {
         power = vec![0; len];
         let is_last = len >= limbs.len();
         rayon::join(
-            || limbs.par_chunks_mut(len).filter(|pair| pair.len() > half).for_each(join),
+            || parallel::for_each(limbs.chunks_mut(len).filter(|pair| pair.len() > half), join),
             || {
                 if !is_last {
                     add_product::<Decimal>(&mut power, factor.clone().times(&factor, simd), simd);

@@ -2,10 +2,10 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::Error;
+use crate::parallel;
 
 /// The pool that the caller is in if that has the right size, and otherwise one of its own. Every
 /// thread that allocates keeps some memory, so work must not spread over more than were planned for.
@@ -48,7 +48,7 @@ pub fn share_out<W: Send, T: Send>(
     }
     let items = Mutex::new(items);
     let next = || items.lock().unwrap_or_else(PoisonError::into_inner).next();
-    workers.par_iter_mut().with_max_len(1).for_each(|worker| {
+    parallel::for_each(workers, |worker| {
         while let Some(item) = next() {
             work(worker, item);
         }

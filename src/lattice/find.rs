@@ -2,12 +2,11 @@
 
 use dashu_int::UBig;
 use dashu_int::ops::BitTest;
-use rayon::prelude::*;
 
 use super::Error;
 use super::binomial::Column;
 use super::error::check_size;
-use crate::{Count, Job};
+use crate::{Count, Job, parallel};
 
 const MAX_EXPONENT: usize = 10_000;
 
@@ -31,13 +30,13 @@ pub fn find(value: &Count, job: &Job) -> Result<Points, Error> {
     let bits = value.bit_len() as u32;
     let last = (bits + (2 * bits + 1).ilog2()).div_ceil(2);
     job.begin(last.into());
-    let rows = (1..=last).into_par_iter().map(|k| {
+    let rows = parallel::try_map(1..=last, |k| {
         job.check()?;
         let row = Column::new(k).row_of(value);
         job.advance(1);
-        Ok(row.map(|n| (Count(UBig::from(k)), Count(n - k))))
-    });
-    let mut points: Vec<_> = rows.filter_map(Result::transpose).collect::<Result<_, Error>>()?;
+        Ok::<_, Error>(row.map(|n| (Count(UBig::from(k)), Count(n - k))))
+    })?;
+    let mut points: Vec<_> = rows.into_iter().flatten().collect();
     let mirrored = points.iter().rev().filter(|(x, y)| x != y).map(|(x, y)| (y.clone(), x.clone()));
     points.extend(mirrored.collect::<Vec<_>>());
     Ok(Points::Finite(points))

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::primes::{PrimeList, multiplicity};
 use super::{Error, Point};
 use crate::job::Cancelled;
-use crate::{Count, Job, big};
+use crate::{Count, Job, big, parallel};
 
 /// Keeps the last multiplication, which cannot be cancelled, under a second.
 const MAX_DIGITS: u64 = 20_000_000;
@@ -110,11 +110,11 @@ fn by_segment(
     job: &Job,
     factors: impl Fn(Range<u64>) -> Vec<u128> + Sync,
 ) -> Result<Vec<u128>, Cancelled> {
-    let segments = (0..end.div_ceil(SEGMENT)).into_par_iter().map(|index| {
+    let segments = parallel::try_map(0..end.div_ceil(SEGMENT), |index| {
         job.check()?;
         Ok(factors(index * SEGMENT..end.min((index + 1) * SEGMENT)))
     });
-    Ok(segments.collect::<Result<Vec<_>, _>>()?.concat())
+    Ok(segments?.concat())
 }
 
 /// What is left of each of `terms` once all of `primes` are divided out.

@@ -2,12 +2,11 @@
 
 use dashu_int::UBig;
 use num_modular::ModularUnaryOps;
-use rayon::prelude::*;
 
 use super::sweep;
 use super::walk::Walk;
 use super::{Error, Maze};
-use crate::{Count, Job, Modulus, crt};
+use crate::{Count, Job, Modulus, crt, parallel};
 
 /// Past this height the threads share one sweep at a time, so that there is one layer in memory.
 const MAX_HEIGHT_SIDE_BY_SIDE: usize = 2048;
@@ -28,7 +27,7 @@ pub fn count(maze: &Maze, job: &Job) -> Result<Count, Error> {
     job.begin(sweep::work(&walk) * moduli.len() as u64);
     let sweep = |modulus: &Modulus| sweep::run(&walk, modulus.get(), job);
     let residues: Result<Vec<u64>, Error> = if walk.height <= MAX_HEIGHT_SIDE_BY_SIDE {
-        moduli.par_iter().with_max_len(1).map(sweep).collect()
+        parallel::try_map(&moduli, sweep)
     } else {
         moduli.iter().map(sweep).collect()
     };

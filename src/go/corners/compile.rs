@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::arms::{Arms, Fan};
@@ -16,6 +15,7 @@ use super::lanes::Primes;
 use super::operators::{Corner, Direction, Operators, Split, Strip};
 use super::program::{Fetch, Program, Ratios, Space};
 use super::trace::{self, Bend, Fork, Outlet, TailCall, Window};
+use crate::parallel;
 
 /// How much goes into one program. Larger ones share a few more sums, and take far longer to build.
 #[derive(Clone, Copy, Debug)]
@@ -94,7 +94,7 @@ pub fn operators(
     }
     Operators {
         kernel: Kernel::new(simd, primes),
-        factors: compiler.ratios.into_list().into_par_iter().map(|it| primes.factor(it)).collect(),
+        factors: parallel::map(compiler.ratios.into_list(), |it| primes.factor(it)),
         strips: fans.iter().map(|fan| (fan.clone(), strips[&whole(fan)].clone())).collect(),
         corners,
         slots: compiler.slots.into_inner(),
@@ -126,13 +126,13 @@ impl Compiler<'_> {
             BTreeSet::from_iter(kinds).into_iter().filter(|kind| kind.0 > 0).flat_map(|kind| {
                 self.arms.starts(kind.0 + 1).into_iter().map(move |first| (kind, first))
             });
-        let tails = Vec::from_iter(tails).into_par_iter().with_max_len(1).map(|(kind, first)| {
+        let tails = parallel::map(tails, |(kind, first)| {
             let circuit = trace::tail(self.arms, kind.0 + 1, first);
             ((kind, first), Arc::new(self.program(&circuit, kind.1, Fetch::Ahead)))
         });
-        let tails: FxHashMap<_, _> = tails.collect();
+        let tails = FxHashMap::from_iter(tails);
 
-        let strips = Vec::from_iter(keys).into_par_iter().with_max_len(1).map(|key| {
+        let strips = parallel::map(keys, |key| {
             let (outer, direction) = (self.leaves.tail(key.0.length), key.2);
             if outer == 0 {
                 let circuit = trace::strip(self.arms, &key.0, &key.1);
@@ -149,7 +149,7 @@ impl Compiler<'_> {
                 (calls.into_iter().map(tail).collect(), circuits.into_iter().map(window).collect());
             (key, Arc::new(Strip::Split { direction, tails, middle, windows }))
         });
-        strips.collect()
+        FxHashMap::from_iter(strips)
     }
 
     /// Of the `small` corners, those that are `wanted` or that a larger one may fall into.
@@ -160,14 +160,14 @@ impl Compiler<'_> {
     ) -> FxHashMap<Bend, Arc<Corner>> {
         let (mut circuits, mut leaves) = (FxHashMap::default(), FxHashMap::default());
         for alike in small.chunk_by(|a, b| a.0.from.length == b.0.from.length) {
-            let built = alike.par_iter().with_max_len(1).map(|(bend, fork)| {
+            let built = parallel::map(alike, |(bend, fork)| {
                 let circuit = trace::corner(self.arms, bend, fork, |inner| &circuits[inner]);
                 let is_longest = bend.from.length == self.leaves.corner;
                 let leaf = (is_longest || wanted.contains(bend))
                     .then(|| self.program(&circuit, Direction::Forward, Fetch::Nothing));
                 (bend, leaf, (!is_longest).then_some(circuit))
             });
-            for (bend, leaf, circuit) in built.collect::<Vec<_>>() {
+            for (bend, leaf, circuit) in built {
                 leaves.extend(leaf.map(|leaf| (bend.clone(), Arc::new(Corner::Leaf(leaf)))));
                 circuits.extend(circuit.map(|circuit| (bend, circuit)));
             }

@@ -2,8 +2,6 @@
 
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
-use rayon::prelude::*;
-
 use super::compile::Leaves;
 use super::lanes::Line;
 use super::pieces::{Pieces, THREAD_BYTES};
@@ -11,9 +9,9 @@ use super::side::Stack;
 use super::sums::{Sums, mark};
 use super::tables::Tables;
 use super::walk::Walk;
-use crate::Job;
 use crate::aligned::Aligned;
 use crate::go::Error;
+use crate::{Job, parallel};
 
 pub struct Counter<'a> {
     pieces: &'a Pieces,
@@ -73,11 +71,11 @@ impl<'a> Counter<'a> {
             sums.total += walk.settle()?;
             Ok(sums)
         };
-        let threads = self.stacks.par_iter_mut().with_max_len(1);
-        let sums =
-            threads.map(|stack| work(stack).inspect_err(|_| has_failed.store(true, Relaxed)));
+        let sums = parallel::try_map(&mut self.stacks, |stack| {
+            work(stack).inspect_err(|_: &Error| has_failed.store(true, Relaxed))
+        })?;
         let mut all = Sums::default();
-        sums.collect::<Result<Vec<_>, Error>>()?.iter().for_each(|sums| all += sums);
+        sums.iter().for_each(|sums| all += sums);
         Ok((all, taken.into_inner().min(list.len())))
     }
 }

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::arms::Arms;
@@ -15,6 +14,7 @@ use super::measure::{Classes, Measure};
 use super::operators::Operators;
 use super::pin::Pin;
 use super::products::{Basis, Class};
+use crate::parallel;
 
 pub struct Tables {
     pub operators: Operators,
@@ -92,7 +92,7 @@ impl Tables {
             turning_lines: lines.max().unwrap_or(0),
             operators,
             basis: Basis::new(primes),
-            classes: measures.into_par_iter().map(class).collect(),
+            classes: parallel::map(measures, class),
             runs,
             first_columns: cut
                 .distinct_sides()

@@ -3,9 +3,8 @@
 //! It shares no idea with the engine: there are no claimed stones, signs or halves. A state just
 //! records which strings on the frontier still need a liberty.
 
-use std::collections::HashMap;
-
 use dashu_int::UBig;
+use rustc_hash::FxHashMap;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Point {
@@ -21,7 +20,7 @@ const NEW_STRING: u8 = u8::MAX;
 
 /// The counts for `width`×1 up to `width`×`length`.
 pub fn counts(width: usize, length: usize) -> Vec<UBig> {
-    let mut states = HashMap::from([(vec![Point::Edge; width], UBig::ONE)]);
+    let mut states = FxHashMap::from_iter([(vec![Point::Edge; width], UBig::ONE)]);
     let next_row = |_| {
         for x in 0..width {
             for (frontier, count) in std::mem::take(&mut states) {

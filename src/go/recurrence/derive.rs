@@ -3,12 +3,11 @@
 use dashu_int::IBig;
 use dashu_int::ops::BitTest;
 use num_modular::{ModularCoreOps, ModularUnaryOps};
-use rayon::prelude::*;
 
 use super::ring::{Residues, Ring};
 use crate::go::Error;
 use crate::primes::is_prime;
-use crate::{Job, Modulus};
+use crate::{Job, Modulus, parallel};
 
 const TOO_LONG: Error = Error::CheckFailed("the counts obey no recurrence as short as they must");
 
@@ -64,20 +63,21 @@ pub fn over_integers(terms: &[IBig], job: &Job) -> Result<Vec<IBig>, Error> {
     // An error is too small to be a multiple of all these primes, unless it is zero.
     let holds = |recurrence: &[IBig]| {
         let bits = |numbers: &[IBig]| numbers.iter().map(IBig::bit_len).max().unwrap_or(0);
-        let fields: Vec<_> = fields().take((bits(terms) + bits(recurrence)) / 63 + 2).collect();
-        fields.into_par_iter().all(|field| {
+        let fields = fields().take((bits(terms) + bits(recurrence)) / 63 + 2);
+        let agreed = parallel::map(fields, |field| {
             let (recurrence, terms) = (reduce(field, recurrence), reduce(field, terms));
             let next = |n: usize| field.dot(recurrence.iter().zip(terms[..n].iter().rev()));
             !job.is_cancelled() && (recurrence.len()..terms.len()).all(|n| next(n) == terms[n])
-        })
+        });
+        !agreed.contains(&false)
     };
     // No root of the recurrence has a word's bits, so no coefficient has more words than there are terms.
     let mut fields = fields().take(terms.len() + 2).peekable();
     let (mut recurrence, mut product) = (Vec::new(), IBig::ONE);
     while fields.peek().is_some() {
-        let some: Vec<_> = fields.by_ref().take(rayon::current_num_threads()).collect();
-        let image = |field| Ok((field, over_field(field, &reduce(field, terms), job)?));
-        for (field, image) in some.into_par_iter().map(image).collect::<Result<Vec<_>, Error>>()? {
+        let some = fields.by_ref().take(rayon::current_num_threads());
+        let image = |field| over_field(field, &reduce(field, terms), job).map(|it| (field, it));
+        for (field, image) in parallel::try_map(some, image)? {
             // A prime that shortens the recurrence is of no use.
             if image.len() > recurrence.len() {
                 (recurrence, product) = (vec![IBig::ZERO; image.len()], IBig::ONE);

@@ -14,7 +14,7 @@ use super::{Powering, derive};
 use crate::go::Error;
 use crate::go::record::{Decoder, Encoder, Flaw};
 use crate::go::stepper::{Pause, Payload, Saved, Standing, Stepper, Value};
-use crate::{Count, Job};
+use crate::{Count, Job, parallel};
 
 /// The last sum is made this many terms at a step, which is enough to share among threads.
 const TERMS_PER_STEP: usize = 256;
@@ -101,7 +101,7 @@ impl<R: Ring> Power<R> {
             let (once, middle) = (self.dot(low, run.iter().rev(), job), &rest[..run.len() % 2]);
             ring.add(&ring.add(&once, &once), &self.dot(middle, middle, job))
         };
-        let mut square: Vec<_> = (0..2 * order).into_par_iter().map(coefficient).collect();
+        let mut square = parallel::map(0..2 * order, coefficient);
         // Long division leaves the quotient in the upper half.
         for at in (order..2 * order).rev() {
             square[at] = ring.add(&square[at], &self.dot(recurrence, &square[at + 1..], job));
@@ -109,7 +109,7 @@ impl<R: Ring> Power<R> {
         let reduced = |at: usize| {
             ring.add(&square[at], &self.dot(&recurrence[order - 1 - at..], &square[order..], job))
         };
-        (0..order).into_par_iter().map(reduced).collect()
+        parallel::map(0..order, reduced)
     }
 
     fn last_sum(&self, stretch: Range<usize>, job: &Job) -> R::Number {

@@ -108,10 +108,7 @@ impl Geometry {
         let [left, right] =
             cut.for_halves(|side| Outline::new(cut.points(side), cut, lanes, &owners));
         // Each state is stored once for itself and its colour swap.
-        let lines = |left: &[f64], right: &[f64]| {
-            left.iter().zip(right).map(|(left, right)| left * right).sum::<f64>()
-                / (2 * lanes) as f64
-        };
+        let lines = |left: &[f64], right: &[f64]| dot(left, right) / (2 * lanes) as f64;
         let patch = |[a, b]: [usize; 2]| lines(&left.owned[a], &right.owned[b]) as usize;
         let division = layout.on_disk.then(|| Division::new(layout.owners, patch));
 
@@ -177,4 +174,14 @@ pub fn level_states(width: usize) -> u64 {
         2 * Sketch::census(points).into_iter().map(|(it, count)| patterns(it) * count).sum::<u64>()
     };
     (words(width, &|stack| stack == Stack::EMPTY) + 2 * words(width.div_ceil(2), &|_| true)) / 4
+}
+
+/// In several sums at once, because a plan for the disk takes this for every two slabs.
+fn dot(left: &[f64], right: &[f64]) -> f64 {
+    let ((lefts, left), (rights, right)) = (left.as_chunks::<8>(), right.as_chunks::<8>());
+    let add = |sums: [f64; 8], (a, b): (&[f64; 8], &[f64; 8])| {
+        std::array::from_fn(|lane| sums[lane] + a[lane] * b[lane])
+    };
+    let sums = lefts.iter().zip(rights).fold([0.0; 8], add);
+    left.iter().zip(right).map(|(a, b)| a * b).chain(sums).sum()
 }

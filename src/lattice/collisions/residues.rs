@@ -5,12 +5,10 @@
 
 use std::collections::BTreeSet;
 
-use rayon::prelude::*;
-
 use super::Pair;
-use crate::Job;
 use crate::job::Cancelled;
 use crate::primes::is_prime;
+use crate::{Job, parallel};
 
 /// A prime up to l makes C(m, l) vanish too often to be selective, so the primes go this far
 /// beyond 2l.
@@ -44,11 +42,11 @@ impl Residues {
             let powers = (1..=MAX_PRIME_POWER.ilog(prime).max(1)).map(|e| prime.pow(e));
             moduli.extend(powers.map(|modulus| (prime, modulus)));
         }
-        let triangles = moduli.into_par_iter().map(|(prime, modulus)| {
+        let triangles = parallel::try_map(moduli, |(prime, modulus)| {
             job.check()?;
             Ok(Triangle::new(prime, modulus, columns, longest_period))
         });
-        triangles.collect::<Result<_, _>>().map(Self)
+        triangles.map(Self)
     }
 
     pub fn congruences(&self, pair: &Pair) -> Vec<Congruence<'_>> {

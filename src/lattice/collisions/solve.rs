@@ -18,22 +18,19 @@ use super::cubic::Cubic;
 use super::residues::Residues;
 use super::sieve::Sieve;
 use super::{Collision, Equation};
-use crate::Job;
 use crate::lattice::Error;
+use crate::{Job, parallel};
 
 /// The solutions, in no particular order, and perhaps some twice.
 pub fn solve(mut equations: Vec<Equation>, job: &Job) -> Result<Vec<Collision>, Error> {
     let cubics = Cubic::take_from(&mut equations);
-    let rows: Vec<_> = equations.par_iter().map(|it| it.pair.rows(&it.below)).collect();
-    let rows = rows.into_iter().collect::<Result<Vec<_>, _>>()?;
+    let rows = parallel::try_map(&equations, |it| it.pair.rows(&it.below))?;
 
     let columns: BTreeSet<u32> = equations.iter().flat_map(|it| [it.pair.k, it.pair.l]).collect();
     let residues = Residues::new(&columns, job)?;
-    let plans = equations.par_iter().zip(rows).map(|(Equation { pair, .. }, rows)| {
-        job.check()?;
-        Ok(Sieve::plan(&residues.congruences(pair), rows))
-    });
-    let sieves: Vec<Sieve> = plans.collect::<Result<_, Error>>()?;
+    let sieves = parallel::try_map(equations.iter().zip(rows), |(Equation { pair, .. }, rows)| {
+        job.check().map(|()| Sieve::plan(&residues.congruences(pair), rows))
+    })?;
 
     job.begin(sieves.iter().map(Sieve::work).chain(cubics.iter().map(Cubic::work)).sum());
     let sieved = equations.par_iter().zip(&sieves).map(|(Equation { pair, .. }, sieve)| {

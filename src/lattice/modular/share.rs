@@ -7,9 +7,9 @@ use super::places::Limits;
 use super::power::{PrimePower, Quotient};
 use super::ring::Element;
 use super::table::Table;
-use crate::Job;
 use crate::job::Cancelled;
 use crate::lattice::Point;
+use crate::{Job, parallel};
 
 /// Multiplications between two looks at the job.
 const TASK_STEPS: u64 = 1 << 16;
@@ -63,8 +63,8 @@ impl Share {
             self.table = Some(Table::new(self.power, last, self.budget.limits, job)?);
         }
         let mut residues = vec![0; points.len()];
-        let tasks = points.par_chunks(TASK_POINTS).zip(residues.par_chunks_mut(TASK_POINTS));
-        tasks.try_for_each(|(points, residues)| {
+        let tasks = points.chunks(TASK_POINTS).zip(residues.chunks_mut(TASK_POINTS));
+        parallel::try_map(tasks, |(points, residues)| {
             job.check()?;
             self.power.ring.divide_all(&self.fractions(points, job)?, residues);
             Ok(())

@@ -15,14 +15,12 @@
 
 use std::ops::Range;
 
-use rayon::prelude::*;
-
 use super::places::{Limits, Place};
 use super::polynomial::{evaluate, multiply, shift};
 use super::power::{Divisor, PrimePower};
 use super::ring::{Element, Ring};
-use crate::Job;
 use crate::job::Cancelled;
+use crate::{Job, parallel};
 
 /// Multiplications between two looks at the job.
 const TASK_STEPS: u64 = 1 << 16;
@@ -101,8 +99,8 @@ impl Level {
         let mut entries = vec![Element::default(); (base.div_ceil(stride) as usize + 1) * terms];
         entries[0] = power.ring.one();
         let task_entries = TASK_STEPS.div_ceil(stride);
-        let tasks = entries[terms..].par_chunks_mut(task_entries as usize * terms);
-        tasks.enumerate().try_for_each(|(task, entries)| {
+        let tasks = entries[terms..].chunks_mut(task_entries as usize * terms);
+        parallel::try_map(tasks.enumerate(), |(task, entries)| {
             job.check()?;
             let first = task as u64 * task_entries * stride;
             let (mut digits, mut scratch) = (first..first, vec![Element::default(); terms]);

@@ -51,7 +51,7 @@ fn parts_that_are_missing_damaged_doubled_or_foreign_are_named() {
             "part-3-of-5.result fails its checksum",
         ),
         (&|| _ = fs::copy(&third, &copy), 1, "is a second copy"),
-        (&|| send("7", "1/2", folder.path()), 2, "would count pieces twice"),
+        (&|| send("7", "1/2", folder.path()), 2, "which count pieces twice"),
         (&|| send("7x8", "3/5", folder.path()), 2, "belongs to the count of 7x8"),
     ];
     for (spoil, status, cause) in spoilers {

@@ -3,14 +3,13 @@
 
 use dashu_int::IBig;
 use fearless_simd::Simd;
-use rayon::prelude::*;
 
-use crate::Job;
 use crate::aligned::prefetch;
 use crate::go::sweep::arithmetic::{Arithmetic, Lanes, Numbers, with_lanes};
 use crate::go::sweep::tables::{Band, Half, Side, Tables};
 use crate::go::sweep::vector::{Line, Slab};
 use crate::go::sweep::word::{Kind, Stack, Word};
+use crate::{Job, parallel};
 
 const MOST_LANES: usize = 32;
 const SLOTS_AHEAD: usize = 32;
@@ -65,7 +64,7 @@ impl Close {
         };
         let tiles = resting.tiles.iter().filter(|tile| tile.owner == slab.owner);
         let bands = tiles.flat_map(|tile| &tile.bands[tile.level(0)]);
-        bands.collect::<Vec<_>>().into_par_iter().map(of_band).sum()
+        parallel::map(bands, of_band).into_iter().sum()
     }
 }
 

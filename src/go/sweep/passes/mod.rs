@@ -12,14 +12,12 @@ mod transfer;
 
 use std::ops::Range;
 
-use rayon::prelude::*;
-
 use super::arithmetic::Numbers;
 use super::route::Route;
 use super::tables::{Phase, Side, Tables, digit_bits};
 use super::vector::{Line, Lines, Slab};
-use crate::Job;
 use crate::aligned::OutOfMemory;
+use crate::{Job, parallel};
 use panel::SharedSlab;
 use pass::{Pass, Passes};
 use schedule::{Schedule, TileTask};
@@ -116,8 +114,9 @@ impl Sweeper {
             let planes = route.planes(made + 1, resting);
             let (lines, share) = (&mut slab.lines[..planes * plane_len], planes.div_ceil(teams));
             teams::hand_over_carries(lines, plane_len, share, digit_bits(route.cut.width()));
-            let shares = lines.par_chunks_mut(share * plane_len).enumerate();
-            shares.zip(self.workspace.par_chunks_mut(each_team)).for_each(
+            let shares = lines.chunks_mut(share * plane_len).enumerate();
+            parallel::for_each(
+                shares.zip(self.workspace.chunks_mut(each_team)),
                 |((team, lines), space)| {
                     run(&pass, team * share..(team + 1) * share, lines, space);
                 },

@@ -2,9 +2,8 @@
 //! many planes, and a pass is linear. So each *team* of threads takes some planes through a pass by
 //! itself, once the carries from one team's planes to the next have been made.
 
-use rayon::prelude::*;
-
 use crate::go::sweep::vector::{Line, carry};
+use crate::parallel;
 
 /// A smaller share of a pass is not worth waking a thread for.
 const LEAST_LINES_PER_THREAD: usize = 2000;
@@ -40,9 +39,9 @@ impl Teams {
 
 /// Moves the high bits of each team's top plane to the plane above. A team has `share` planes.
 pub(super) fn hand_over_carries(lines: &mut [Line], plane_len: usize, share: usize, bits: u32) {
-    lines[(share - 1) * plane_len..].par_chunks_mut(share * plane_len).for_each(|planes| {
+    parallel::for_each(lines[(share - 1) * plane_len..].chunks_mut(share * plane_len), |planes| {
         let (below, above) = planes.split_at_mut(plane_len);
-        let [below, above] = [below, above].map(|it| it.par_chunks_mut(LEAST_LINES_PER_THREAD));
-        below.zip(above).for_each(|(below, above)| carry(below, above, bits));
+        let [below, above] = [below, above].map(|it| it.chunks_mut(LEAST_LINES_PER_THREAD));
+        parallel::for_each(below.zip(above), |(below, above)| carry(below, above, bits));
     });
 }

@@ -10,12 +10,12 @@
 
 use std::ops::Range;
 
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::half::Half;
 use super::order::{Phase, Step};
 use crate::go::sweep::word::{Channel, Colour, Effect, Kind, Outcome, Stack, Word};
+use crate::parallel;
 
 /// The slots of the panel, then zero, then the sums.
 pub type Value = u32;
@@ -131,7 +131,7 @@ impl Circuit {
             draft.circuit.end_section(Some(kind), results);
             (draft, handed_over)
         };
-        let parts: Vec<_> = Kind::ALL.into_par_iter().map(draft).collect();
+        let parts = parallel::map(Kind::ALL, draft);
         let mut whole = blank();
         let handed_over =
             parts.into_iter().flat_map(|(part, rest)| whole.append(part, rest)).collect();

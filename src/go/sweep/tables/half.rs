@@ -6,7 +6,6 @@
 //! canonical has those the other way round. That makes its panel the colour swap of the canonical
 //! stack's, slot for slot, so one program serves both.
 
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::owners::Owners;
@@ -14,6 +13,7 @@ use super::seam::Stitch;
 use super::tile::{Band, Slot, Tile};
 use super::tiling::{TileOutline, Tiling};
 use crate::go::sweep::word::{Kind, Stack, Word};
+use crate::parallel;
 
 pub struct Half {
     pub points: usize,
@@ -75,7 +75,7 @@ impl Half {
                 bundles.map(|it| &colourings[&(tile.owner, it.skeleton)][it.colourings.clone()]);
             Tile::new(tile, &bundles.collect::<Vec<_>>(), (points, lanes, depth))
         };
-        let filled: Vec<_> = tiling.tiles.par_iter().map(fill).collect();
+        let filled = parallel::map(&tiling.tiles, fill);
 
         let shelves = vec![vec![Vec::new(); Stack::all(depth).len()]; owners.count];
         let (tiles, positions, panels) = Default::default();
@@ -92,7 +92,7 @@ impl Half {
             half.tiles.push(tile);
         }
         let stacks: Vec<_> = half.stacks().collect();
-        half.panels = stacks.into_par_iter().map(|stack| half.index_panel(stack)).collect();
+        half.panels = parallel::map(stacks, |stack| half.index_panel(stack));
         half
     }
 

@@ -1,7 +1,6 @@
 //! The programs of one half and phase, for every stack.
 
 use bitcode::{Decode, Encode};
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::circuit::{Circuit, Crossing};
@@ -9,8 +8,8 @@ use super::half::Half;
 use super::headroom::{self, Growth};
 use super::order::Phase;
 use super::program::Program;
-use crate::Job;
 use crate::go::sweep::word::Stack;
+use crate::{Job, parallel};
 
 /// How one half makes one kind of pass.
 #[derive(Encode, Decode)]
@@ -37,7 +36,7 @@ impl Moves {
             };
             let scheduled: Vec<_>;
             (scheduled, drafted) = rayon::join(
-                || drafted.into_par_iter().map(schedule).collect(),
+                || parallel::map(drafted, schedule),
                 || draft(moving, level, phase, &mut crossings),
             );
             for (stack, program, bounds) in scheduled {
@@ -65,7 +64,8 @@ fn draft(
         let (circuit, departures) = Circuit::new(half, stack, phase, &arrivals);
         ((stack, circuit), departures)
     };
-    let (circuits, departures): (_, Vec<_>) = level.par_iter().zip(arrivals).map(build).unzip();
+    let (circuits, departures): (_, Vec<_>) =
+        parallel::map(level.iter().zip(arrivals), build).into_iter().unzip();
     let both = departures.into_iter().flatten().flat_map(|it| [it, it.swapped()]);
     for crossing in both.filter(|it| it.stack.is_canonical()) {
         crossings[crossing.stack.index()].push(crossing);

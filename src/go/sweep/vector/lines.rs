@@ -2,10 +2,9 @@
 //! allocator does.
 
 use bytemuck::{Pod, Zeroable};
-use rayon::prelude::*;
 
-use crate::Job;
 use crate::aligned::{Aligned, CACHE_LINE};
+use crate::{Job, parallel};
 
 pub const PAGE_LINES: usize = (4 << 10) / CACHE_LINE;
 const HUGE_PAGE_LINES: usize = (2 << 20) / CACHE_LINE;
@@ -22,7 +21,7 @@ impl Line {
 pub type Lines = Aligned<Line>;
 
 pub fn clear(lines: &mut [Line]) {
-    lines.par_chunks_mut(HUGE_PAGE_LINES).for_each(bytemuck::fill_zeroes);
+    parallel::for_each(lines.chunks_mut(HUGE_PAGE_LINES), bytemuck::fill_zeroes);
 }
 
 /// Gives some digits their spare bits back. Void entries may hold anything, so sums may wrap.
@@ -37,9 +36,10 @@ pub fn carry(below: &mut [Line], above: &mut [Line], bits: u32) {
 /// Brings in zeroed pages, each by one thread. In a pass every thread would reach a new page at
 /// once, and the kernel would clear it once for each of them.
 pub fn bring_in(fresh: &mut [Line], job: &Job) {
-    let chunks = fresh.par_chunks_mut(8 * HUGE_PAGE_LINES).with_max_len(1);
-    chunks.filter(|_| !job.is_cancelled()).for_each(|chunk| {
-        chunk.iter_mut().step_by(PAGE_LINES).for_each(bytemuck::write_zeroes);
+    parallel::for_each(fresh.chunks_mut(8 * HUGE_PAGE_LINES), |chunk| {
+        if !job.is_cancelled() {
+            chunk.iter_mut().step_by(PAGE_LINES).for_each(bytemuck::write_zeroes);
+        }
     });
 }
 
@@ -56,7 +56,7 @@ pub fn discard(lines: &mut [Line]) {
         let first = lines.as_ptr().align_offset(page * CACHE_LINE);
         let Some(lines) = lines.get_mut(first..) else { return };
         let whole = lines.len() - lines.len() % page;
-        lines[..whole].par_chunks_mut(4 * HUGE_PAGE_LINES).for_each(|pages| {
+        parallel::for_each(lines[..whole].chunks_mut(4 * HUGE_PAGE_LINES), |pages| {
             // SAFETY: these are whole pages, borrowed mutably, and the zeros that they become are lines.
             let _ = unsafe {
                 madvise(pages.as_mut_ptr().cast(), size_of_val(pages), Advice::LinuxDontNeed)

@@ -22,11 +22,9 @@ mod window;
 use std::num::Wrapping;
 use std::ops::Range;
 
-use rayon::prelude::*;
-
-use crate::Job;
 use crate::job::Cancelled;
 use crate::simd::dispatch;
+use crate::{Job, parallel};
 use farey::{Fraction, Gap};
 use window::{Band, Window};
 
@@ -71,12 +69,12 @@ impl Curve {
         for zetas in self.bands() {
             let work = (zetas.end / ZETA_PER_SQUARE) as f64;
             let work_before = |r: Fraction| ((r.value() + 1.5) / 3.0 * work) as u64;
-            let found = tasks(&zetas).into_par_iter().map(|task| {
+            let found = parallel::try_map(tasks(&zetas), |task| {
                 let found = self.search(&zetas, task, &is_wanted, job);
                 job.advance(work_before(task.1) - work_before(task.0));
                 found
             });
-            points.extend(found.collect::<Result<Vec<_>, _>>()?.into_iter().flatten());
+            points.extend(found?.into_iter().flatten());
         }
         // A point on the border of two gaps or bands is found in both.
         points.sort_unstable();

@@ -6,11 +6,11 @@
 
 use std::ops::Range;
 
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use crate::go::sweep::tables::{Half, Side, Tables};
 use crate::go::sweep::word::{Colour, Colouring, Kind, Links, Skeleton, Stack, Word};
+use crate::parallel;
 
 /// How the runs of one colour are linked in a word. The centre point is a run by itself.
 #[derive(Clone, Copy, Default)]
@@ -157,5 +157,5 @@ pub fn groups(tables: &Tables, by_last_kind: bool) -> Vec<Group> {
             variants: [variant(&colourings), variant(&swaps)],
         }
     };
-    groups.into_par_iter().map(group).collect()
+    parallel::map(groups, group)
 }

@@ -23,14 +23,13 @@ mod states;
 use std::sync::OnceLock;
 
 use dashu_int::IBig;
-use rayon::prelude::*;
 
-use crate::Job;
 use crate::go::sweep::arithmetic::Numbers;
 use crate::go::sweep::tables::{Cut, Side, Tables};
 use crate::go::sweep::vector::View;
 use crate::go::sweep::word::{Colour, Kind};
 use crate::go::threads::share_out;
+use crate::{Job, parallel};
 use digits::Entries;
 use family::{Group, Variant};
 use gather::Factor;
@@ -105,7 +104,7 @@ impl Join {
             let pairs = meeting.weight * meeting.colourings[0] * meeting.colourings[1];
             job.advance((joining.units * pairs as f64 / colourings.powi(2)) as u64);
         });
-        gluers.into_par_iter().map(Gluer::finish).sum()
+        parallel::map(gluers, Gluer::finish).into_iter().sum()
     }
 
     fn meet<'a>(&self, joining: &Joining, meeting: &Meeting<'a>, gluer: &mut Gluer) {
