@@ -179,9 +179,11 @@ pub fn level_states(width: usize) -> u64 {
 /// In several sums at once, because a plan for the disk takes this for every two slabs.
 fn dot(left: &[f64], right: &[f64]) -> f64 {
     let ((lefts, left), (rights, right)) = (left.as_chunks::<8>(), right.as_chunks::<8>());
-    let add = |sums: [f64; 8], (a, b): (&[f64; 8], &[f64; 8])| {
-        std::array::from_fn(|lane| sums[lane] + a[lane] * b[lane])
-    };
-    let sums = lefts.iter().zip(rights).fold([0.0; 8], add);
+    let mut sums = [0.0; 8];
+    for (a, b) in lefts.iter().zip(rights) {
+        for lane in 0..sums.len() {
+            sums[lane] += a[lane] * b[lane];
+        }
+    }
     left.iter().zip(right).map(|(a, b)| a * b).chain(sums).sum()
 }
