@@ -57,6 +57,7 @@ mod modulus;
 mod parallel;
 mod primes;
 mod simd;
+mod sort;
 mod text;
 
 pub use count::{Count, ParseCountError};

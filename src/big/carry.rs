@@ -57,7 +57,7 @@ impl Base for Decimal {
 /// The sum must fit, and the transform be no shorter than `limbs`.
 pub fn add_product<B: Base>(limbs: &mut [u64], product: &[Residues], simd: Simd) {
     let runs = limbs.par_chunks_mut(SHARE).enumerate().map(|(run, limbs)| {
-        dispatch!(simd, simd => add_run::<B, _>(Field::new(simd), limbs, run * SHARE, product))
+        dispatch!(vectors simd, simd => add_run::<B, _>(Field::new(simd), limbs, run * SHARE, product))
     });
     for (run, mut carry) in runs.collect::<Vec<_>>().into_iter().enumerate() {
         let mut index = (run + 1) * SHARE;

@@ -35,7 +35,7 @@ impl Spectrum {
         let block = |index: usize| {
             let mut block = [Residues::default(); BLOCK];
             let words = coefficients.get(index * BLOCK..).unwrap_or_default();
-            dispatch!(simd, simd => {
+            dispatch!(vectors simd, simd => {
                 let field = Field::new(simd);
                 for (entry, &word) in block.iter_mut().zip(words) {
                     entry.0 = field.word(word).to_array();
@@ -59,7 +59,7 @@ impl Spectrum {
 
 fn forward(values: &mut [Residues], node: usize, simd: Simd) {
     if values.len() <= LEAF {
-        return dispatch!(simd, simd => leaf::<_, false>(Field::new(simd), values, node));
+        return dispatch!(vectors simd, simd => leaf::<_, false>(Field::new(simd), values, node));
     }
     shared_step::<false>(values, node, simd);
     let quarter = values.len() / 4;
@@ -69,7 +69,7 @@ fn forward(values: &mut [Residues], node: usize, simd: Simd) {
 
 fn multiply_back(values: &mut [Residues], factors: &[Residues], node: usize, simd: Simd) {
     if values.len() <= LEAF {
-        return dispatch!(simd, simd => {
+        return dispatch!(vectors simd, simd => {
             let field = Field::new(simd);
             for (value, factor) in values.iter_mut().zip(factors) {
                 value.0 = field.mul(field.load(value), field.load(factor)).to_array();
@@ -88,7 +88,7 @@ fn multiply_back(values: &mut [Residues], factors: &[Residues], node: usize, sim
 fn shared_step<const BACK: bool>(values: &mut [Residues], node: usize, simd: Simd) {
     let [a, b, c, d] = quarters(values).map(|quarter| quarter.par_chunks_mut(SHARE / 4));
     (a, b, c, d).into_par_iter().for_each(|(a, b, c, d)| {
-        dispatch!(simd, simd => {
+        dispatch!(vectors simd, simd => {
             let field = Field::new(simd);
             step::<_, BACK>(field, [a, b, c, d], field.root(2 * node));
         });

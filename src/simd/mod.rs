@@ -37,10 +37,17 @@ pub(crate) enum Token {
 /// Evaluates `$body` with `$token` bound to a `fearless_simd::Simd`, compiled for that level.
 ///
 /// Only code inlined into `$body` gets the level's instructions, so kernels are `#[inline(always)]`.
+/// With `vectors`, the caller has ruled the scalar level out, and nothing is compiled for it.
 macro_rules! dispatch {
+    (vectors $simd:expr, $token:ident => $body:expr) => {
+        $crate::simd::dispatch!($simd, $token => $body, _ => unreachable!("it needs vectors"))
+    };
     ($simd:expr, $token:ident => $body:expr) => {
+        $crate::simd::dispatch!($simd, $token => $body, $token => $crate::simd::dispatch!(@ $token, $body))
+    };
+    ($simd:expr, $token:ident => $body:expr, $scalar:pat => $scalar_body:expr) => {
         match $simd.0 {
-            $crate::simd::Token::Scalar($token) => $crate::simd::dispatch!(@ $token, $body),
+            $crate::simd::Token::Scalar($scalar) => $scalar_body,
             #[cfg(target_arch = "x86_64")]
             $crate::simd::Token::Avx2($token) => $crate::simd::dispatch!(@ $token, $body),
             #[cfg(target_arch = "x86_64")]

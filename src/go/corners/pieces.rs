@@ -18,8 +18,8 @@ use super::measure;
 use super::pin::Pin;
 use super::pinned::{Arm, Pinned};
 use super::sums::Sums;
-use crate::Modulus;
 use crate::go::{Board, Error};
+use crate::{Modulus, sort};
 
 /// The pieces whose arms are of one run. They cost the same.
 struct Group {
@@ -67,7 +67,7 @@ impl Pieces {
         }
         let mut firsts = arms.starts(cut.fixed());
         firsts.retain(|first| *first <= first.swapped() && costs[first] > 0);
-        firsts.sort_by_key(|first| Reverse(costs[first]));
+        sort::by_key(&mut firsts, |first| Reverse(costs[first]));
         let groups = firsts.into_iter().scan(0, |end, first| {
             let (lines, start) = (one_of_each_pair(&arms, cut.fixed(), first), *end);
             *end += lines.iter().map(Range::len).sum::<usize>().div_ceil(primes.numbers());

@@ -10,8 +10,8 @@ use dashu_int::UBig;
 
 use super::network::Link;
 use super::{Colour, Joins, Network, Point, Tally};
-use crate::Job;
 use crate::job::Cancelled;
+use crate::{Job, sort};
 
 /// A point's share of the products, in the units of a frontier's work.
 const WORK_PER_POINT: f64 = 3000.0;
@@ -60,7 +60,7 @@ impl Tree {
             let size = |to: u32| sizes[to as usize];
             let mut children: Vec<_> =
                 network.links(point).iter().filter(|it| size(it.to) > 0).collect();
-            children.sort_by_key(|it| size(it.to));
+            sort::by_key(&mut children, |it| size(it.to));
             sizes[point as usize] = 1 + children.iter().map(|it| size(it.to)).sum::<u32>();
             let mut take = |child: u32| std::mem::take(&mut paths[child as usize]);
             let (mut path, joins) =

@@ -8,11 +8,11 @@ use super::folder::{Files, Folder, Found, Place};
 use super::manifest::Manifest;
 use super::migrate;
 use super::names::{self, Kind, part_of};
-use crate::Count;
 use crate::go::question::Subject;
 use crate::go::record::{self, Decoder, Flaw, Owner};
 use crate::go::residues::Primes;
 use crate::go::{Error, Event};
+use crate::{Count, sort};
 
 pub struct Shelf<'a> {
     pub(super) folder: &'a Folder<'a>,
@@ -85,7 +85,7 @@ impl<'a> Shelf<'a> {
             Some(Unfinished { path, head, steps, ranks, scratch })
         };
         let mut all: Vec<_> = self.of(stem).filter_map(found).collect();
-        all.sort_by_key(|it| Reverse(it.steps));
+        sort::by_key(&mut all, |it| Reverse(it.steps));
         all
     }
 

@@ -15,6 +15,7 @@ use fearless_simd::{Simd, SimdBase, SimdMask, u64x8};
 use num_modular::ModularUnaryOps;
 
 use super::residues::Rated;
+use crate::sort;
 
 const MASKS: usize = 16;
 const VECTOR_BYTES: usize = 64;
@@ -151,7 +152,7 @@ fn group<'a>(ranked: &[Rated<'a>], stride: u64) -> [Vec<Rated<'a>>; MASKS] {
         }
         group
     });
-    groups.sort_by(|a, b| density(a).total_cmp(&density(b)));
+    sort::by(&mut groups, |a, b| density(a).total_cmp(&density(b)));
     groups
 }
 

@@ -21,7 +21,7 @@ use dashu_int::UBig;
 
 use super::error::{check_size, power_of_ten};
 use super::{Error, row};
-use crate::{Count, Job};
+use crate::{Count, Job, sort};
 pub use pair::Pair;
 use solve::solve;
 
@@ -172,7 +172,7 @@ fn merge(found: Vec<Collision>) -> Vec<Collision> {
         by_value.entry(value).or_default().extend(binomials);
     }
     let collisions = by_value.into_iter().map(|(value, mut binomials)| {
-        binomials.sort_by_key(|&(_, k)| k);
+        sort::by_key(&mut binomials, |&(_, k)| k);
         binomials.dedup();
         Collision { value, binomials }
     });

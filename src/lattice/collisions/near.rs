@@ -3,9 +3,9 @@
 use dashu_int::{IBig, UBig};
 
 use super::{Collision, Equation, Pair};
-use crate::Count;
 use crate::lattice::binomial::Column;
 use crate::primes::factorise_wide;
+use crate::{Count, sort};
 
 /// D is split into primes, which takes seconds at worst up to ten to this power.
 pub const MAX_DIFFERENCE_EXPONENT: usize = 30;
@@ -56,7 +56,7 @@ pub fn arrange(found: impl Iterator<Item = Collision>) -> Vec<Collision> {
         Collision { value, binomials }
     };
     let mut found: Vec<Collision> = found.map(greater_last).collect();
-    found.sort_by_cached_key(|it| (it.value.clone(), it.binomials[0].1, it.binomials[1].1));
+    sort::by_key(&mut found, |it| (it.value.clone(), it.binomials[0].1, it.binomials[1].1));
     found.dedup();
     found
 }

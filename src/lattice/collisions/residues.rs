@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use super::Pair;
 use crate::job::Cancelled;
 use crate::primes::is_prime;
-use crate::{Job, parallel};
+use crate::{Job, parallel, sort};
 
 /// A prime up to l makes C(m, l) vanish too often to be selective, so the primes go this far
 /// beyond 2l.
@@ -138,7 +138,7 @@ impl<'a> Rated<'a> {
         let mut ranked: Vec<Self> = congruences.iter().map(rate).collect();
         ranked.retain(|rated| rated.classes < rated.period());
         let merit = |rated: &Self| rated.density().log(rated.period() as f64);
-        ranked.sort_by(|a, b| merit(a).total_cmp(&merit(b)));
+        sort::by(&mut ranked, |a, b| merit(a).total_cmp(&merit(b)));
         ranked
     }
 

@@ -8,6 +8,7 @@ use num_modular::ModularCoreOps;
 use super::masks::BLOCK_BITS;
 use super::residues::Rated;
 use crate::crt;
+use crate::sort;
 
 /// Every affordable subset of this many congruences is tried.
 const CANDIDATES: usize = 20;
@@ -33,7 +34,7 @@ impl Wheel {
     /// The wheel that covers this many rows with the fewest blocks.
     pub fn new(ranked: &[Rated], rows: u64) -> Self {
         let (_, mut spokes) = cheapest(&ranked[..ranked.len().min(CANDIDATES)], rows, 1, 1);
-        spokes.sort_by_key(|spoke| std::cmp::Reverse(spoke.classes));
+        sort::by_key(&mut spokes, |spoke| std::cmp::Reverse(spoke.classes));
         let modulus = spokes.iter().map(Rated::period).product();
         let [mut outer, mut inner] = [(); 2].map(|()| Classes { modulus, terms: Vec::new() });
         for spoke in spokes {

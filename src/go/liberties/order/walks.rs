@@ -1,6 +1,7 @@
 //! Orders that take one walk over a connected board.
 
 use crate::go::liberties::Network;
+use crate::sort;
 
 /// Layer after layer around `starts`, which suits a long thin board.
 pub fn breadth_first(network: &Network, starts: &[u32]) -> Vec<u32> {
@@ -43,7 +44,7 @@ pub fn small_branches_first(network: &Network, root: u32) -> Vec<u32> {
             let siblings = pending.len();
             pending.extend(network.neighbours(point).map(|next| (next, point)));
             // A hub goes first, because its neighbours wait in the frontier until it is placed.
-            pending[siblings..].sort_by_key(|&(next, _)| network.links(next).len());
+            sort::by_key(&mut pending[siblings..], |&(next, _)| network.links(next).len());
         }
     }
     let mut sizes = vec![1u32; network.len()];
@@ -57,7 +58,7 @@ pub fn small_branches_first(network: &Network, root: u32) -> Vec<u32> {
         order.push(point);
         let siblings = pending.len();
         pending.extend(network.neighbours(point).filter(|&to| parents[to as usize] == Some(point)));
-        pending[siblings..].sort_by_key(|&child| std::cmp::Reverse(sizes[child as usize]));
+        sort::by_key(&mut pending[siblings..], |&child| std::cmp::Reverse(sizes[child as usize]));
     }
     order
 }

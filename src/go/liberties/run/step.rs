@@ -17,6 +17,7 @@ use fearless_simd::prelude::*;
 use super::state::{self, Bytes, COLOUR, LABEL, LEAVING, SAFE, State};
 use crate::go::liberties::order::Frontier;
 use crate::go::liberties::{Colour, Network, Point};
+use crate::sort;
 
 /// The most states that a vector holds.
 pub const LANES: usize = 4;
@@ -50,7 +51,7 @@ impl Step {
     pub fn new(network: &Network, number: u32, before: &Frontier, after: &Frontier) -> Self {
         let by_label = |frontier: &Frontier| {
             let mut points: Vec<u32> = frontier.members().map(|(_, point)| point).collect();
-            points.sort_by_key(|&point| (Reverse(departure(network, point)), point));
+            sort::by_key(&mut points, |&point| (Reverse(departure(network, point)), point));
             points
         };
         let staying = by_label(after);

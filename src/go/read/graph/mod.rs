@@ -14,6 +14,7 @@ use std::collections::HashMap;
 use super::{Fault, MAX_EDGES, ReadError, foreign, numbered_lines};
 use crate::go::liberties::Point;
 use crate::go::question::{Graph, Positions};
+use crate::sort;
 
 /// How a graph is written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -112,7 +113,7 @@ impl Draft {
     /// on the time of a count.
     fn finish_named(mut self) -> Graph {
         let mut names: Vec<(String, u32)> = self.numbers.drain().collect();
-        names.sort_unstable_by(|(a, _), (b, _)| (a.len(), a).cmp(&(b.len(), b)));
+        sort::by(&mut names, |(a, _), (b, _)| (a.len(), a).cmp(&(b.len(), b)));
         let mut ranks = vec![0; names.iter().map(|it| it.1 as usize + 1).max().unwrap_or(0)];
         for (rank, &(_, number)) in (0..).zip(&names) {
             ranks[number as usize] = rank;

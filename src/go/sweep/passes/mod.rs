@@ -17,7 +17,7 @@ use super::route::Route;
 use super::tables::{Phase, Side, Tables, digit_bits};
 use super::vector::{Line, Lines, Slab};
 use crate::aligned::OutOfMemory;
-use crate::{Job, parallel};
+use crate::{Job, parallel, sort};
 use panel::SharedSlab;
 use pass::{Pass, Passes};
 use schedule::{Schedule, TileTask};
@@ -152,7 +152,7 @@ impl Stretch {
                 passes.push((turn, Pass { phase, digit, rows: made.div_ceil(2) as usize }));
             }
         }
-        passes.sort_by_key(|&(turn, _)| std::cmp::Reverse(turn));
+        sort::by_key(&mut passes, |&(turn, _)| std::cmp::Reverse(turn));
         passes.into_iter().map(|(_, pass)| pass).collect()
     }
 }

@@ -7,6 +7,7 @@
 use std::cmp::Reverse;
 
 use crate::go::sweep::tables::{Phase, Side, Tables};
+use crate::sort;
 
 /// No tile that a thread takes alone is more than this fraction of the thread's share. Waves
 /// move lines between caches, so they are a last resort.
@@ -50,7 +51,7 @@ pub struct Schedule {
 impl Schedule {
     /// Every task must fit `outbox_lines` by itself.
     pub fn new(mut tasks: Vec<TileTask>, threads: usize, outbox_lines: usize) -> Self {
-        tasks.sort_by_key(|task| Reverse(task.lines));
+        sort::by_key(&mut tasks, |task| Reverse(task.lines));
         let total: usize = tasks.iter().map(|task| task.lines).sum();
         let (oversized, singles): (Vec<_>, Vec<_>) = tasks.into_iter().partition(|task| {
             let too_long = threads > 1 && task.lines > total / (threads * TILES_PER_THREAD);

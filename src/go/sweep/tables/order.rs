@@ -6,6 +6,7 @@
 //! the sections that its own centre points may not touch, which is about a fifth of the work.
 
 use crate::go::sweep::word::Colouring;
+use crate::sort;
 
 /// A neighbourhood of so many points is a little more than the first-level cache holds, which costs
 /// less than a further window would.
@@ -71,8 +72,8 @@ fn steps(moves: &[(usize, Option<usize>)], points: usize) -> Vec<Step> {
         let window = window_of(index);
         let moved_in = |it: usize| moves.iter().position(|&(point, _)| point == it).map(window_of);
         let mut outside: Vec<_> = (0..points).filter(|&it| moved_in(it) != Some(window)).collect();
-        outside.sort_by_key(|&it| std::cmp::Reverse(it.abs_diff(point)));
-        outside.sort_by_key(|&it| moved_in(it).is_some_and(|it| it < window));
+        sort::by_key(&mut outside, |&it| std::cmp::Reverse(it.abs_diff(point)));
+        sort::by_key(&mut outside, |&it| moved_in(it).is_some_and(|it| it < window));
         Step { point, beside, window, outside }
     };
     moves.iter().enumerate().map(step).collect()

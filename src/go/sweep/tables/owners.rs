@@ -9,6 +9,7 @@ use std::collections::{BTreeMap, BinaryHeap};
 use rustc_hash::FxHashMap;
 
 use crate::go::sweep::word::{Colouring, Skeleton, Sketch, Stack};
+use crate::sort;
 
 /// No hand is more than this fraction of an owner's share, so that the shares come out even.
 const HANDS_PER_OWNER: u64 = 4;
@@ -136,7 +137,7 @@ fn deal_by_bands(
     let mut order: Vec<_> = weighed
         .flat_map(|(hands, weight)| hands.iter_mut().map(move |it| (weight * it.colourings, it)))
         .collect();
-    order.sort_by_key(|&(weight, _)| Reverse(weight));
+    sort::by_key(&mut order, |&(weight, _)| Reverse(weight));
     let mut loads: BinaryHeap<_> = (0..owners).map(|owner| Reverse((0, owner))).collect();
     for (weight, hand) in order {
         let Reverse((load, owner)) = &mut *loads.peek_mut().expect("there is an owner");

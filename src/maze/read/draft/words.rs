@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::maze::grid::{Alphabet, FIRST_STAND_IN};
+use crate::sort;
 
 #[derive(Default)]
 pub(super) struct Words {
@@ -46,7 +47,7 @@ impl Words {
     pub fn move_into(self, alphabet: &mut Alphabet) {
         let stand_ins = alphabet.wide.iter_mut().filter(|character| **character >= FIRST_STAND_IN);
         let mut pairs: Vec<_> = self.words.into_iter().zip(stand_ins).collect();
-        pairs.sort_unstable_by(|(a, _), (b, _)| {
+        sort::by(&mut pairs, |(a, _), (b, _)| {
             a.len().cmp(&b.len()).then_with(|| a.bytes().cmp(b.bytes()))
         });
         let renumber = |(rank, (word, character)): (usize, (_, &mut char))| {

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use crate::go::sweep::tables::{Half, Side, Tables};
 use crate::go::sweep::word::{Colour, Colouring, Kind, Links, Skeleton, Stack, Word};
-use crate::parallel;
+use crate::{parallel, sort};
 
 /// How the runs of one colour are linked in a word. The centre point is a run by itself.
 #[derive(Clone, Copy, Default)]
@@ -86,7 +86,7 @@ impl Family {
         let swapped = !first.is_canonical();
         let mut patterns = Skeleton::of(first).patterns();
         patterns.retain(|pattern| pattern.stack.depth() <= outer_points);
-        patterns.sort_by_key(|pattern| pattern.stack);
+        sort::by_key(&mut patterns, |pattern| pattern.stack);
         let numbers: FxHashMap<_, _> = patterns.iter().map(|it| it.dress(first)).zip(0..).collect();
         let members = patterns.iter().map(|pattern| Member {
             stack: pattern.stack,
