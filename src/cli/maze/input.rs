@@ -71,10 +71,10 @@ impl Input {
     }
 
     /// The events of one file. `wrap` may put something between the file and its reader.
-    pub fn events<R: Read>(
+    pub fn events<'a>(
         &self,
         file: usize,
-        wrap: impl FnOnce(Box<dyn Read>) -> R,
+        wrap: impl FnOnce(Box<dyn Read>) -> Box<dyn Read + 'a>,
     ) -> impl Iterator<Item = Event<Maze>> {
         let (mut reader, mut waiting) = match self.open(file) {
             Ok(source) => (Some(self.settings.reader(wrap(source))), None),

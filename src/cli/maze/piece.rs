@@ -147,7 +147,9 @@ pub fn in_turn(input: &Input, file: usize, skipped: usize, feed: &mut Feed<Piece
         let content = Content::Read(std::mem::take(events));
         feed.send(vec![Piece { file, weight: std::mem::take(weight), content }])
     };
-    for event in input.events(file, |source| Announced(source, || _ = send())).skip(skipped) {
+    for event in
+        input.events(file, |source| Box::new(Announced(source, || _ = send()))).skip(skipped)
+    {
         let is_full = {
             let (events, total, _) = &mut *gathered.borrow_mut();
             *total += weight(&event);

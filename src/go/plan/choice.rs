@@ -13,7 +13,8 @@ use crate::go::residues::{Primes, fresh_pair, product};
 use crate::go::sweep::{Blueprint, Cut, Ending, Entry, Geometry, Layout, Route, rough_sum};
 
 /// With fewer slabs, too little of the reading and writing overlaps the sweep.
-const SLABS: [usize; 11] = [8, 12, 16, 24, 32, 48, 64, 96, 128, 192, 256];
+const SLABS: [usize; 11] = [8, 12, 16, 24, 32, 48, 64, 96, 128, 192, MOST_SLABS];
+pub const MOST_SLABS: usize = 256;
 
 /// The boards of a table share many.
 pub type Geometries = RefCell<FxHashMap<(Cut, Layout), Arc<Geometry>>>;

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::Plan;
+use super::choice::MOST_SLABS;
 use super::planner::CORNERED_BOARDS;
 use super::resources::Resources;
 use super::task::{Agenda, Start, Task, Work};
@@ -114,7 +115,9 @@ impl Plan {
         Err(match (task.cost.frontier, agenda.subject.series) {
             _ if needed <= available => return Ok(()),
             (None, Some(series)) => {
-                let fits_on_disk = self.would_fit_on_disk();
+                // To plan a wide board for the disk takes a second.
+                let may_fit = least_memory(series.last.width()) / MOST_SLABS as u64 <= available;
+                let fits_on_disk = may_fit && self.would_fit_on_disk();
                 Error::NotEnoughMemory { board: series.last, needed, available, fits_on_disk }
             }
             (Some((width @ 1.., _)), _) => Error::FrontierTooLarge { width, needed, available },
@@ -152,5 +155,6 @@ impl Plan {
 fn least_memory(width: usize) -> u64 {
     const KNOWN_WIDTH: usize = 10;
     let known = Geometry::new(Cut::middle(KNOWN_WIDTH), Layout::in_memory(Entry::Bits64, 1));
-    (2 * known.states()).saturating_mul(4u64.saturating_pow((width - KNOWN_WIDTH) as u32))
+    let columns = width.checked_sub(KNOWN_WIDTH);
+    columns.map_or(0, |it| (2 * known.states()).saturating_mul(4u64.saturating_pow(it as u32)))
 }

@@ -41,12 +41,15 @@ pub struct Part {
     mazes: u64,
 }
 
+/// The whole reader is compiled again for each type of source.
+type Source<'a> = Box<dyn Read + 'a>;
+
 impl<R: Read> Reader<R> {
     /// Looks through `file` at the input that this reader has not yet touched, to see whether it is
     /// many mazes that each start a line.
     #[doc(hidden)]
     pub fn parts(&self, file: impl Read) -> Option<Parts> {
-        let text = text::Lines::undecoded(file.take(MAX_MAZE_BYTES));
+        let text = text::Lines::undecoded(Box::new(file.take(MAX_MAZE_BYTES)) as Source);
         let mut head = Reader::of(text, self.lines.rules, self.walls.clone());
         head.decide().ok()?;
         let promised = match head.parser {
@@ -145,9 +148,17 @@ impl Parts {
         None
     }
 
-    fn reader_at<R: Read + Seek>(&self, mut file: R, offset: u64) -> Option<Reader<R>> {
+    fn reader_at<'a>(
+        &self,
+        mut file: impl Read + Seek + 'a,
+        offset: u64,
+    ) -> Option<Reader<Source<'a>>> {
         file.seek(SeekFrom::Start(offset)).ok()?;
-        let mut reader = Reader::of(text::Lines::undecoded(file), self.rules, self.walls.clone());
+        let mut reader = Reader::of(
+            text::Lines::undecoded(Box::new(file) as Source),
+            self.rules,
+            self.walls.clone(),
+        );
         reader.lines.fence = Fence::Unfenced;
         reader.parser =
             self.promised.map_or(Parser::Bare, |_| Parser::Headed(Headed { promised: END }));
