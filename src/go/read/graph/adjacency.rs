@@ -9,8 +9,9 @@ use crate::go::question::Graph;
 use crate::go::read::{Fault, ReadError};
 use crate::text::is_blank;
 
-/// How the heading of a column of neighbours usually starts.
-const HEADINGS: [&str; 5] = ["neighbo", "adjacen", "connect", "edges", "target"];
+/// What the column of points, or that of their neighbours, is usually called.
+const HEADINGS: [&str; 10] =
+    ["node", "vertex", "point", "id", "name", "source", "from", "neighbors", "neighbours", "edges"];
 
 /// Whether the first line that is more than a name has a colon after its first.
 pub fn is_proved(text: &str) -> bool {
@@ -31,7 +32,7 @@ pub fn read(text: &str, is_given: bool) -> Result<Graph, ReadError> {
     let Some((line, first)) = opener else { return without_edges(draft, text) };
     doubts::refuse_lists(text, &draft)?;
     let is_apart = doubts::is_apart(&draft, first.len() - 1) && !listed.contains(&first[1].text);
-    if is_apart && HEADINGS.iter().any(|it| first[1].text.to_lowercase().starts_with(it)) {
+    if is_apart && first[..2].iter().any(|it| HEADINGS.contains(&&*it.text.to_lowercase())) {
         return Err(Fault::Malformed("this is a heading; start it with #".to_owned()).on(line));
     } else if !is_given {
         doubts::refuse_column_of_edges(text, &draft)?;

@@ -173,7 +173,7 @@ fn a_broken_graph_is_refused_with_its_line() {
         ("a: 0 1 1\nb: 1 0 1\nc: 1 1 0", None, "line 1: this is a matrix"),
         ("3\n0 1 1\n1 0 1\n1 1 0", Some(Adjacency), "line 2: this is a matrix"),
         (",a,b,c\na,0,1,1\nb,1,0,1\nc,1,1,0", Some(Adjacency), "line 2: this is a matrix"),
-        ("node,neighbours\na,b,c", Some(Adjacency), "line 1: this is a heading"),
+        ("Node,adjacent\na,b,c", Some(Adjacency), "line 1: this is a heading"),
         ("1,\"2,3\"\n2,4", Some(Adjacency), "line 1: \"2,3\" may be one name or several"),
         ("a: b\nb: None", None, "line 2: \"None\" may be no name"),
         ("1,2\n2,NaN", None, "line 2: \"NaN\" may be no name"),
