@@ -1,4 +1,6 @@
-//! Telling primes, and splitting a modulus into them.
+//! Telling and listing primes, and splitting a modulus into them.
+
+use std::ops::Range;
 
 use num_modular::ModularPow;
 use num_prime::nt_funcs::{factorize128, is_prime64};
@@ -8,6 +10,31 @@ use crate::Modulus;
 /// Below 2^64 the test is a proof.
 pub fn is_prime(number: u64) -> bool {
     is_prime64(number)
+}
+
+/// The primes in `range`, by the sieve of Eratosthenes on its odd numbers.
+pub fn primes_in(range: Range<u64>) -> Vec<u64> {
+    let first = range.start.max(3) | 1;
+    let mut is_prime = vec![true; range.end.saturating_sub(first).div_ceil(2) as usize];
+    if range.end > 9 {
+        for p in primes_in(3..range.end.isqrt() + 1) {
+            let odd_multiple = (first.div_ceil(p).max(p) | 1) * p;
+            let mut index = ((odd_multiple - first) / 2) as usize;
+            while let Some(flag) = is_prime.get_mut(index) {
+                *flag = false;
+                index += p as usize;
+            }
+        }
+    }
+    // Write every number and keep only the primes, because a branch here cannot be predicted.
+    let mut primes = vec![2; is_prime.iter().filter(|&&flag| flag).count() + 2];
+    let mut kept = usize::from(range.contains(&2));
+    for (index, &flag) in is_prime.iter().enumerate() {
+        primes[kept] = first + 2 * index as u64;
+        kept += usize::from(flag);
+    }
+    primes.truncate(kept);
+    primes
 }
 
 /// The primes of `modulus`, each with its exponent.

@@ -38,7 +38,8 @@ pub fn write(number: &UBig, simd: Simd, f: &mut fmt::Formatter) -> fmt::Result {
 
 /// Lowest first, perhaps with zeros on top.
 fn limbs(words: &[u64], simd: Simd) -> Vec<u64> {
-    let mut limbs = parallel::map(words.chunks(PIECE_WORDS), piece).into_flattened();
+    let pieces: Vec<_> = words.par_chunks(PIECE_WORDS).map(piece).collect();
+    let mut limbs = pieces.into_flattened();
     let mut power = piece(&[&[0; PIECE_WORDS][..], &[1]].concat()).to_vec();
     while power.len() < limbs.len() {
         let (half, len) = (power.len(), 2 * power.len());

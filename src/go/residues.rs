@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 
 use super::Board;
 use crate::Modulus;
-use crate::primes::is_prime;
+use crate::primes::{is_prime, primes_in};
 
 /// Every large prime that the largest board needs has at least this many bits.
 const LARGE_BITS: f64 = 30.98;
@@ -21,7 +21,7 @@ const MOST_POINTS_FOR_PAIRS: u64 = 14_400;
 /// The primes between 2^14 and 2^15 in pairs, with the bits of all up to each pair. The first pair is
 /// left out, for checks.
 static PAIRS: LazyLock<Vec<([u32; 2], f64)>> = LazyLock::new(|| {
-    let primes: Vec<_> = primes_below(1 << 15).take_while(|&prime| prime > 1 << 14).collect();
+    let primes: Vec<_> = primes_in(1 << 14..1 << 15).iter().rev().map(|&it| it as u32).collect();
     let with_bits = |bits: &mut f64, &[a, b]: &[u32; 2]| {
         *bits += f64::from(a * b).log2();
         Some(([a, b], *bits))

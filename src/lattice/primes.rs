@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use crate::primes::primes_in;
+
 /// The primes below `end`, kept so that they are sieved only once.
 #[derive(Default)]
 pub struct PrimeList {
@@ -26,31 +28,6 @@ impl PrimeList {
         let index = |bound| self.primes.partition_point(|&p| p < bound);
         self.primes[index(range.start)..index(range.end)].into()
     }
-}
-
-/// The primes in `range`, by the sieve of Eratosthenes on its odd numbers.
-fn primes_in(range: Range<u64>) -> Vec<u64> {
-    let first = range.start.max(3) | 1;
-    let mut is_prime = vec![true; range.end.saturating_sub(first).div_ceil(2) as usize];
-    if range.end > 9 {
-        for p in primes_in(3..range.end.isqrt() + 1) {
-            let odd_multiple = (first.div_ceil(p).max(p) | 1) * p;
-            let mut index = ((odd_multiple - first) / 2) as usize;
-            while let Some(flag) = is_prime.get_mut(index) {
-                *flag = false;
-                index += p as usize;
-            }
-        }
-    }
-    // Write every number and keep only the primes, because a branch here cannot be predicted.
-    let mut primes = vec![2; is_prime.iter().filter(|&&flag| flag).count() + 2];
-    let mut kept = usize::from(range.contains(&2));
-    for (index, &flag) in is_prime.iter().enumerate() {
-        primes[kept] = first + 2 * index as u64;
-        kept += usize::from(flag);
-    }
-    primes.truncate(kept);
-    primes
 }
 
 /// How often the prime p divides C(x + y, x): the carries when x and y are added in base p
