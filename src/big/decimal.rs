@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use super::carry::{Base, Decimal, add_product};
 use super::transform::{SHARE, Spectrum};
 use super::{as_limbs, is_transformable};
-use crate::{Simd, parallel};
+use crate::Simd;
 
 /// A number of up to this many words is left to the big-integer crate, on the caller's thread.
 pub const SHORT_WORDS: usize = 512;
@@ -52,7 +52,7 @@ fn limbs(words: &[u64], simd: Simd) -> Vec<u64> {
         power = vec![0; len];
         let is_last = len >= limbs.len();
         rayon::join(
-            || parallel::for_each(limbs.chunks_mut(len).filter(|pair| pair.len() > half), join),
+            || limbs.par_chunks_mut(len).filter(|pair| pair.len() > half).for_each(join),
             || {
                 if !is_last {
                     add_product::<Decimal>(&mut power, factor.clone().times(&factor, simd), simd);
