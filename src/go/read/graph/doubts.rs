@@ -94,7 +94,7 @@ pub fn refuse_odd_numbers(text: &str, draft: &Draft) -> Result<(), ReadError> {
         '０'..='９' => char::from(b'0' + (it as u32 - '０' as u32) as u8),
         _ => it,
     };
-    let value = |name: &str| match names::MISSING.contains(&name) {
+    let value = |name: &str| match names::MISSING.iter().any(|it| name.eq_ignore_ascii_case(it)) {
         true => Some(f64::NAN),
         false => String::from_iter(name.chars().map(narrow)).parse::<f64>().ok(),
     };

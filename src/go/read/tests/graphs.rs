@@ -140,6 +140,8 @@ fn a_doubt_names_the_formats_that_settle_it() {
         ("# edges\n(1, 2)\n(2, 3)", "line 2: this may be an edge, or one point", &[2]),
         ("1 2\n2.0 3", "line 2: \"2.0\" is not written as the other numbers", &[2]),
         ("1,2\n2,\"NaN\"", "line 2: \"NaN\" is not written", &[2]),
+        ("1,2\n2,Null", "line 2: \"Null\" is not written", &[2]),
+        ("1 2\n2 na", "line 2: \"na\" is not written", &[2]),
         ("4 5\n1 2\n2 3\n3 4\n4 1\n1 3\n2 4", "line 1: this may be a size", &[0, 7]),
         ("3 2\n1 3\n1 2\n0 0", "line 1: this may be a size", &[0, 3]),
         ("2\n3 1\n1 2\n3 1\n2 3", "line 2: this may be a size", &[0, 3]),
