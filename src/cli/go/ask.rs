@@ -111,13 +111,18 @@ impl LongRun {
         all.into_iter().find_map(|(name, given)| given.then_some(name))
     }
 
+    /// Where the run saves its work.
+    fn folder(&self) -> Option<&Path> {
+        self.checkpoint.as_deref().or(self.scratch.as_deref())
+    }
+
     fn options(
         &self,
         options: Options,
         is_first: bool,
         context: &Context,
     ) -> Result<Options, Failure> {
-        let Some(folder) = self.checkpoint.as_ref().or(self.scratch.as_ref()) else {
+        let Some(folder) = self.folder() else {
             return Ok(options);
         };
         let mut checkpoint =
@@ -196,7 +201,7 @@ impl Args {
     ) -> Result<(), Failure> {
         let (Asking { question, label, input, is_kept, print, .. }, (rank, ranks)) =
             (asking, venue.place());
-        if let Some(folder) = self.long.checkpoint.as_ref().or(self.long.scratch.as_ref()) {
+        if let Some(folder) = self.long.folder() {
             context.output.reserve(&Place::of(folder), "the run's folder")?;
         }
         let report = self.long.report.as_deref().filter(|_| rank == 0);

@@ -56,7 +56,8 @@ pub fn arrange(found: impl Iterator<Item = Collision>) -> Vec<Collision> {
         Collision { value, binomials }
     };
     let mut found: Vec<Collision> = found.map(greater_last).collect();
-    sort::by_key(&mut found, |it| (it.value.clone(), it.binomials[0].1, it.binomials[1].1));
+    let columns = |it: &Collision| [it.binomials[0].1, it.binomials[1].1];
+    sort::by(&mut found, |a, b| (&a.value, columns(a)).cmp(&(&b.value, columns(b))));
     found.dedup();
     found
 }

@@ -7,8 +7,7 @@ use num_modular::ModularCoreOps;
 
 use super::masks::BLOCK_BITS;
 use super::residues::Rated;
-use crate::crt;
-use crate::sort;
+use crate::{crt, sort};
 
 /// Every affordable subset of this many congruences is tried.
 const CANDIDATES: usize = 20;

@@ -49,8 +49,8 @@ fn add_neighbours<'a>(
     line: &'a str,
     is_given: bool,
 ) -> Result<Vec<Name<'a>>, Fault> {
-    let (point, mut names) = match split_at_colon(line, is_given).or(split_at_list(line, is_given))
-    {
+    let split = split_at_colon(line, is_given).or_else(|| is_given.then(|| split_at_list(line))?);
+    let (point, mut names) = match split {
         Some((point, rest)) => (point, names::split(inside_list(rest).unwrap_or(rest))?),
         None => match names::split(line)? {
             names if names.is_empty() => return Ok(names),
@@ -100,10 +100,10 @@ fn split_at_colon(line: &str, may_be_tight: bool) -> Option<(Name<'_>, &str)> {
 }
 
 /// The point before a list in brackets, and that list.
-fn split_at_list(line: &str, is_given: bool) -> Option<(Name<'_>, &str)> {
+fn split_at_list(line: &str) -> Option<(Name<'_>, &str)> {
     let (point, rest) = names::first_name(line).ok()?;
     let is_list = inside_list(rest).is_some() && !rest.contains('{') && !line.starts_with('[');
-    (is_given && is_list).then_some((point, rest))
+    is_list.then_some((point, rest))
 }
 
 /// What is between the brackets of a list, which a CSV file has in quotes.

@@ -26,7 +26,7 @@ pub fn refuse_matrix(text: &str, is_given: bool) -> Result<(), ReadError> {
         };
         rows.clone().next().filter(|_| side > 2 && rows.enumerate().all(is_row))
     };
-    first_row(0).or(first_row(1)).map_or(Ok(()), |(line, _)| Err(Fault::Matrix.on(line)))
+    (0..=1).find_map(first_row).map_or(Ok(()), |(line, _)| Err(Fault::Matrix.on(line)))
 }
 
 /// Among lines that commas part, an empty cell shifts the names, and `Total cost,,` is one cell.
